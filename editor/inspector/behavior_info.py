@@ -1,5 +1,6 @@
 """The inspector's description of a node's behaviour, and the behaviour's readable values during play."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,14 +14,20 @@ from diorama.runtime.tree.scene_tree import tree_of
 
 READABLE = Field(None, "Its value in the running game.")
 
+_IN_RADIANS = {("ChaseCamera", "heading")}
 _MAX_ITEMS = 20
 _MAX_TEXT_LENGTH = 300
+
+
+def as_paragraph(docstring: str) -> str:
+    """Joins a docstring's lines, so that a label can wrap them to its own width."""
+    return " ".join(docstring.split())
 
 
 def script_description(node: Node) -> str:
     """Returns what the node's script does, or why it does not run."""
     if node.behavior:
-        return node.behavior.props(node.tree.dimension).help
+        return as_paragraph(node.behavior.props(node.tree.dimension).help)
     return missing_script_message(node.script, tree_of(node).builder.project, node.tree.dimension)
 
 
@@ -30,7 +37,9 @@ def readable_values(node: Node) -> Iterator[tuple[str, str]]:
         return
     for attribute in node.behavior.readable:
         try:
-            text = _format_value(script_attribute(node.behavior, attribute))[:_MAX_TEXT_LENGTH]
+            value = script_attribute(node.behavior, attribute)
+            is_angle = (node.script, attribute) in _IN_RADIANS
+            text = f"{_format_value(math.degrees(value))}°" if is_angle else _format_value(value)[:_MAX_TEXT_LENGTH]
         except Exception as error:  # a property in a user's script may raise anything
             text = ": ".join(map(str, filter(None, (script_location(error), describe_error(error)))))
         yield camel_case(attribute), text

@@ -80,7 +80,8 @@ def _groups_and_script_key(node: Node) -> object:
 
 def _row_key(row: InspectorRow) -> object:
     kind = Vector if row.address == ("props", "size") else type(row.definition)  # a box's size is a solid's too
-    return row.address, kind, row.definition.unit, row.parts, row.is_toggle
+    behavior = row.section if row.address[0] == "script" else ""
+    return row.address, kind, row.definition.unit, row.parts, row.is_toggle, behavior
 
 
 def _merged_value(row: InspectorRow, values: list[Json]) -> Json:

@@ -33,6 +33,7 @@ from diorama.runtime.tree.loading.node_reader import NODE_RECORD, PROP_ALIASES
 from diorama.runtime.tree.scene_tree import SceneTree
 from diorama.runtime.tree.validation import unused_overrides
 
+TRANSFORM_SECTION = "Transform"
 UNUSED_SECTION = "Kept, not acted on"
 ENGINE_SECTION = "In the Engine"
 READOUT = Field(None, "What the physics engine holds.")
@@ -40,15 +41,12 @@ ADD_ITEM = Field(None, "Adds a copy of the last item.")
 REMOVE_ITEM = Field(None, "Removes this item from the list.")
 ADD_ENTRY = Field(None, "Adds an entry with the name that you type.")
 
-SCRIPT = Field(
-    None, "A built-in behaviour, or one of the project's scripts. A node has one, and more go on its children."
-)
 NOTE = Field(None, "")
+BEHAVIOR = Field(None, "")  # the first row of a behaviour's section
 GROUPS = NODE_RECORD.fields["groups"]
 CONNECTION = Field(None, "When the signal is emitted, the handler is called. Click to change it.")
 ADD_CONNECTION = Field(None, "Calls a handler when a node emits a signal.")
 
-_BEHAVIOR_SECTION = "Behaviour"
 _CONNECTIONS_SECTION = "Connections"
 _LAST_SECTIONS = (_CONNECTIONS_SECTION, "Node", UNUSED_SECTION)
 _MAX_PIECES_LISTED = 8
@@ -69,6 +67,7 @@ class InspectorRow:
     can_only_remove: bool = False
     is_toggle: bool = False  # a checkbox that sets its address to `initial_value`, or removes the value
     is_of_visual: bool = False  # it shows a prop of the selected body's mesh, and not of the body
+    extra: str = ""  # the name of the selected node's ExtraBehavior that it belongs to, if any
     initial_value: Json = field(default=None, compare=False)
     value: Json = field(default=None, compare=False)
     can_reset: bool = field(default=False, compare=False)
@@ -107,6 +106,21 @@ def label_of_address(address: Address) -> str:
     return " ".join(words)
 
 
+def behavior_section(name: str) -> str:
+    return f"Behaviour: {name}"
+
+
+def after_behaviors(rows: list[InspectorRow], added: list[InspectorRow]) -> list[InspectorRow]:
+    """Returns a node's rows, with others inserted after its transform and its behaviours."""
+    leading = {TRANSFORM_SECTION, *_behavior_sections(rows)}
+    place = sum(row.section in leading for row in rows)
+    return [*rows[:place], *added, *rows[place:]]
+
+
+def _behavior_sections(rows: list[InspectorRow]) -> list[str]:
+    return [row.section for row in rows if row.address[0] == "script" and row.section != UNUSED_SECTION]
+
+
 def is_switched_on(value: Json) -> bool:
     """Returns whether a toggle row's value is on. A number always is, since Snap To Ground may have a lift of 0."""
     return is_number(value) or (value is not MISSING and bool(value))
@@ -132,7 +146,7 @@ def rows_of(tree: SceneTree, node: Node | None, physics: PhysicsWorld | None = N
     order = [section for section in dict.fromkeys(row.section for row in rows) if section not in _LAST_SECTIONS]
     parts = [section for section in order if section.startswith("Part ")]
     if node:
-        leading = ["Transform", "Collider", *parts, "Collision"]
+        leading = [TRANSFORM_SECTION, *_behavior_sections(rows), "Collider", *parts, "Collision"]
         if "collider" in node.fields:
             leading.append(ENGINE_SECTION)
         leading.append(node.type_name)
@@ -190,17 +204,14 @@ class _RowBuilder:
         yield from self._unused_rows((), declared)
 
     def _script_rows(self, node: Node) -> Iterator[InspectorRow]:
-        yield InspectorRow(_BEHAVIOR_SECTION, "Script", ("script", "name"), SCRIPT, value=node.script)
-        if node.script:
-            fields = node.behavior.props(node.tree.dimension).fields if node.behavior else {}
-            yield InspectorRow(_BEHAVIOR_SECTION, "", ("script", "note"), NOTE, value=script_description(node))
-            for name, text in readable_values(node):
-                yield InspectorRow(
-                    _BEHAVIOR_SECTION, label_of(name), ("script", "readable", name), READABLE, value=text
-                )
-            yield from self._record_rows(
-                _BEHAVIOR_SECTION, ("script", "props"), fields, node.script_values, node.behavior
-            )
+        if not node.script:
+            return
+        section = behavior_section(node.script)
+        yield InspectorRow(section, "", ("script", "name"), BEHAVIOR, value=script_description(node))
+        for name, text in readable_values(node):
+            yield InspectorRow(section, label_of(name), ("script", "readable", name), READABLE, value=text)
+        fields = node.behavior.props(node.tree.dimension).fields if node.behavior else {}
+        yield from self._record_rows(section, ("script", "props"), fields, node.script_values, node.behavior)
 
     def _connection_rows(self, node: Node | None) -> Iterator[InspectorRow]:
         """Yields the connections to or from a node, or with no node, all of them."""

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 
 from diorama.editor.inspector.multi_edit import shared_rows
-from diorama.editor.inspector.rows import UNUSED_SECTION, InspectorRow, rows_of
+from diorama.editor.inspector.rows import UNUSED_SECTION, InspectorRow, after_behaviors, rows_of
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Node2D, Node3D
 from diorama.runtime.nodes.physics.bodies import Body, GeneratedShapeBody
@@ -33,7 +33,7 @@ def visuals_of_blocks(nodes: Sequence[Node]) -> list[Node]:
 
 
 def with_visual_rows(rows: list[InspectorRow], visuals: Sequence[Node]) -> list[InspectorRow]:
-    """Returns a selection's rows with those of its `visuals_of_blocks` after the transform."""
+    """Returns a selection's rows with those of its `visuals_of_blocks` after the transform and the behaviours."""
     if not visuals:
         return rows
     last, tree = visuals[-1], tree_of(visuals[-1])
@@ -45,5 +45,4 @@ def with_visual_rows(rows: list[InspectorRow], visuals: Sequence[Node]) -> list[
         for row in (shared_rows(visuals) if visuals[1:] else rows_of(tree, last))
         if row.address[0] == "props" and row.address[1] not in common and row.section != UNUSED_SECTION
     ]
-    place = sum(row.section == "Transform" for row in rows)
-    return [*rows[:place], *added, *rows[place:]]
+    return after_behaviors(rows, added)

@@ -3,14 +3,13 @@
 import keyword
 import re
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from string import Template
 
 from diorama import resources
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.operations.connections import default_script_json
+from diorama.editor.operations.behaviors import add_behavior
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.scripts.trust import reload_all_scripts
 from diorama.editor.settings.script_trust import trust_scripts_only
@@ -60,7 +59,5 @@ def create_script(scenes: OpenScenes, play_mode: PlayMode, name: str, nodes: Seq
         trust_scripts_only(edited_scene.document.file.folder)
     reload_all_scripts(scenes, play_mode)
     if keys:
-        edit = edited_scene.edit([edited_scene.tree.nodes[key] for key in keys], ("script",), "Change Script")
-        edit.update(partial(default_script_json, name) if name in edited_scene.project.scripts else {"name": name})
-        edit.commit()
+        add_behavior(edited_scene, [edited_scene.tree.nodes[key] for key in keys], name)
     return file

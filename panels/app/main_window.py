@@ -300,9 +300,9 @@ class MainWindow(QMainWindow):
             "fit make_solid",
             "best_fit split_collider trace_outline",
         ):
-            self.inspector.add_action_buttons([self.commands[name] for name in names.split()])
+            self.inspector.summary.add_action_buttons([self.commands[name] for name in names.split()])
         tile_set_commands = ("edit_tile_set", "convert_to_tile_set", "new_map_tile_set")
-        self.inspector.add_action_buttons([self.commands[name] for name in tile_set_commands])
+        self.inspector.summary.add_action_buttons([self.commands[name] for name in tile_set_commands])
         self.registries.field_editors.add(material_editor_type(self.commands))
         shortcuts = [self.commands[id].shortcut() for id in _COMMANDS_DURING_PLAY.split()]
         self.game_view.host_keys = {shortcut[0].key() for shortcut in shortcuts}  # type: ignore[index]

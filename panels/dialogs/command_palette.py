@@ -79,7 +79,7 @@ class _MenuSearchDialog(QDialog):
     def _apply_filter(self, query: str) -> None:
         words = query.casefold().split()
         found = [it for it in self._entries if all(word in " ".join(it[:3]).casefold() for word in words)]
-        self.matches = sorted(found, key=lambda it: _match_rank(it.text.casefold(), " ".join(words)))
+        self.matches = sorted(found, key=lambda it: match_rank(it.text.casefold(), " ".join(words)))
         self.list.clear()
         for entry in self.matches:
             item = QTreeWidgetItem(self.list, [entry.text, f"{entry.menu_path}    ", entry.keys])
@@ -89,7 +89,7 @@ class _MenuSearchDialog(QDialog):
         self.list.setCurrentIndex(self.list.model().index(0, 0))
 
 
-def _match_rank(text: str, query: str) -> int:
+def match_rank(text: str, query: str) -> int:
     """Ranks how well `text` matches the query. Lower is better."""
     if text == query:
         return 0

@@ -56,7 +56,7 @@ class NewScriptDialog(QDialog):
         edited_scene, nodes = self._session.scenes.current, self._nodes
         path = new_script_path(edited_scene, self.name.text().strip())
         text = f"Writes {SCRIPT_FOLDER_NAME}/{path.name} beside the scene"
-        text += f", and makes it the script of {nodes[0].name}{and_more(len(nodes) - 1)}." if nodes else "."
+        text += f", and adds it to {nodes[0].name}{and_more(len(nodes) - 1)}." if nodes else "."
         if untrusted_scripts(edited_scene):
             return f"{text} It won't run until you trust the scripts that are already there."
         is_trusted = edited_scene.project.script_folder.is_trusted

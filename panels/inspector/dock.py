@@ -1,14 +1,11 @@
 """The inspector, which edits the selected nodes' props, or the scene's settings when nothing is selected."""
 
-import inspect
 import itertools
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
-    QGridLayout,
-    QLabel,
     QScrollArea,
     QSizePolicy,
     QToolButton,
@@ -18,30 +15,39 @@ from PySide6.QtWidgets import (
 
 from diorama.editor.document.scene_access import EditError, PropertyEdit, SceneAccess
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.inspector.behavior_rows import shared_extras, with_extra_rows
 from diorama.editor.inspector.multi_edit import shared_rows
-from diorama.editor.inspector.rows import ADD_ITEM, CONNECTION, REMOVE_ITEM, InspectorRow, rows_of
+from diorama.editor.inspector.rows import (
+    ADD_ITEM,
+    BEHAVIOR,
+    CONNECTION,
+    REMOVE_ITEM,
+    TRANSFORM_SECTION,
+    InspectorRow,
+    rows_of,
+)
 from diorama.editor.inspector.visual_rows import visuals_of_blocks, with_visual_rows
 from diorama.editor.operations import hierarchy
 from diorama.editor.operations.block_edits import begin_block_edit
 from diorama.editor.registry import Registry
 from diorama.editor.session import Session
 from diorama.panels.inspector.editor_types import BUILT_IN_FIELD_EDITORS, EditorFactory, editor_for
+from diorama.panels.inspector.header import Header, Summary, finish_layout
 from diorama.panels.inspector.row_widget import RowWidget
-from diorama.panels.layers.verdict_card import VerdictCard
-from diorama.panels.theme import icon, node_icon, plain_menu_text
-from diorama.panels.widgets.common import DeferredCall, configured, hbox, text_button
+from diorama.panels.theme import icon, plain_menu_text
+from diorama.panels.widgets.common import DeferredCall, configured
 from diorama.panels.widgets.line_edit import LineEdit, MultilineEdit
 from diorama.runtime.nodes.core.node import Node
 
 _LIVE_REFRESH_MILLISECONDS = 200
-_PLAIN = Qt.TextFormat.PlainText
 
 
-class _VisualContext:
-    """What the rows of a block's mesh edit: the meshes, in place of the selected bodies."""
+class _ChildContext:
+    """What the row of a block's mesh or of an extra behaviour edits: those children, in place of the selection."""
 
-    def __init__(self, inspector: "Inspector") -> None:
+    def __init__(self, inspector: "Inspector", row: InspectorRow) -> None:
         self._inspector = inspector
+        self._row = row
         self.session = inspector.session
         self.has_row = inspector.has_row
         self.begin_edit = inspector.begin_edit
@@ -52,7 +58,7 @@ class _VisualContext:
 
     @property
     def nodes(self) -> list[Node]:
-        return self._inspector.visuals
+        return self._inspector.nodes_of(self._row)
 
     @property
     def node(self) -> Node | None:
@@ -74,6 +80,7 @@ class Inspector(QScrollArea):
         self.scene = session.play_mode.shown_scene
         self.nodes: list[Node] = []
         self.visuals: list[Node] = []  # the meshes of the selected blocks
+        self._extras: dict[str, list[Node]] = {}
         self.field_editors = Registry("field editor", BUILT_IN_FIELD_EDITORS)
         self.field_editors.on_change(self._replace_editors)
         self._editor_factories: dict[InspectorRow, EditorFactory] = {}
@@ -94,17 +101,6 @@ class Inspector(QScrollArea):
     def node(self) -> Node | None:
         return self.nodes[-1] if self.nodes else None
 
-    def add_action_buttons(self, actions: Sequence[QAction]) -> None:
-        """Adds a row of buttons under the header. Each button is visible while its action is enabled."""
-        line = hbox(spacing=4)
-        self._buttons.addLayout(line)
-        for action in actions:
-            button = text_button()
-            button.setDefaultAction(action)
-            line.addWidget(button)
-            button.setVisible(action.isEnabled())
-            action.enabledChanged.connect(button.setVisible)
-
     def commit_typing(self) -> None:
         for field in self.findChildren(LineEdit):
             field.commit()
@@ -118,19 +114,34 @@ class Inspector(QScrollArea):
             return
         rows = shared_rows(self.nodes) if len(self.nodes) > 1 else rows_of(scene.tree, node, scene.physics)
         self.visuals = visuals_of_blocks(self.nodes)
-        rows = with_visual_rows(rows, self.visuals)
-        if rows != list(self.rows) or not (only_changes or all(map(self._has_right_editor, rows))):
+        self._extras = shared_extras(self.nodes)
+        rows = with_visual_rows(with_extra_rows(rows, self._extras), self.visuals)
+        added = [row for row in rows if row.definition is BEHAVIOR and row not in self.rows] if only_changes else []
+        needs_rebuild = rows != list(self.rows) or not (only_changes or all(map(self._has_right_editor, rows)))
+        if needs_rebuild:
             self._rebuild_rows(rows)
-        samples = {False: _samples_of(self.nodes), True: _samples_of(self.visuals)}
+        one_of_each = {(row.is_of_visual, row.extra): row for row in rows}
+        samples = {key: _samples_of(self.nodes_of(row)) for key, row in one_of_each.items()}
         for row in rows:
             if not (only_changes and self.rows[row].is_up_to_date(row)):
-                can_edit = all(scene.can_edit(it, row.address) for it in samples[row.is_of_visual])
+                can_edit = all(scene.can_edit(it, row.address) for it in samples[row.is_of_visual, row.extra])
                 self.rows[row].show_row(row, can_edit)
         self.verdict.show_for(scene.physics, self.nodes)
         if only_changes and len(self.nodes) == 1:
             self.name.show_text(self.nodes[0].name)
         else:
-            self._show_header()
+            self.header.show_for(scene, self.nodes)
+            self.summary.show_for(self.session, scene, self.nodes)
+        if needs_rebuild or not only_changes:
+            finish_layout()
+        if added:
+            self._scroll_to_section(added[-1].section)
+
+    def nodes_of(self, row: InspectorRow) -> list[Node]:
+        """Returns the nodes that a row edits, which may be children of the selected ones."""
+        if row.extra:
+            return self._extras.get(row.extra, [])
+        return self.visuals if row.is_of_visual else self.nodes
 
     def has_row(self, row: InspectorRow) -> bool:
         return row in self.rows
@@ -140,8 +151,8 @@ class Inspector(QScrollArea):
             return self.scene.edit([], row.address, "Disconnect")
         label = row.label if row.definition in (ADD_ITEM, REMOVE_ITEM) else f"Change {row.label}"
         if isinstance(self.scene, EditedScene):
-            return begin_block_edit(self.scene, self._nodes_of(row), row.address, label, row.is_of_visual)
-        return self.scene.edit(self._nodes_of(row), row.address, label)
+            return begin_block_edit(self.scene, self.nodes_of(row), row.address, label, row.is_of_visual)
+        return self.scene.edit(self.nodes_of(row), row.address, label)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -151,30 +162,25 @@ class Inspector(QScrollArea):
 
     def _build(self) -> None:
         content = configured(QWidget(), objectName="panel")
-        self._icon = QLabel()
-        self.name = LineEdit()
-        self.name.setObjectName("name")
+        self.header = Header(self.session)
+        self.name = self.header.name
         self.name.committed.connect(self._rename)
-        self._description = configured(QLabel(), objectName="dim", wordWrap=True, textFormat=_PLAIN)
-        self._notice = configured(QLabel(), objectName="notice", wordWrap=True, textFormat=_PLAIN)
-        header = configured(QGridLayout(), spacing=6)
-        header.addWidget(self._icon, 0, 0)
-        header.addWidget(self.name, 0, 1)
-        header.setColumnStretch(1, 1)
-        for line, label in enumerate((self._description, self._notice), start=1):
-            label.setMinimumWidth(1)
-            header.addWidget(label, line, 0, 1, 2)
-        self.verdict = VerdictCard()
-        header.addWidget(self.verdict, 3, 0, 1, 2)
-        self._buttons = configured(QVBoxLayout(), spacing=4)
+        self.summary = Summary()
+        self.verdict = self.summary.verdict
         self._list = configured(QVBoxLayout(), spacing=3)
-        layout = QVBoxLayout(content)
+        self._list.addWidget(self.summary)
+        layout = configured(QVBoxLayout(content), spacing=3)
         layout.setContentsMargins(8, 4, 8, 8)
-        layout.addLayout(header)
-        layout.addLayout(self._buttons)
+        layout.addWidget(self.header)
         layout.addLayout(self._list)
         layout.addStretch()
         self.setWidget(content)
+
+    def _scroll_to_section(self, section: str) -> None:
+        """Shows as much of a section as fits, from its heading down."""
+        last = [widget for row, widget in self.rows.items() if row.section == section][-1]
+        for widget in (last, self._heading(section)):
+            self.ensureWidgetVisible(widget, 0, 8)
 
     def _replace_editors(self) -> None:
         self.commit_typing()
@@ -195,32 +201,6 @@ class Inspector(QScrollArea):
             self._live_timer.stop()
         self.refresh()
 
-    def _show_header(self) -> None:
-        node, count = self.node, len(self.nodes)
-        if count > 1:
-            kinds = ", ".join(sorted({it.type_name for it in self.nodes}))
-            header_icon, name = icon("mdi6.select-multiple"), f"{count:,} nodes"
-            description = f"{kinds}. Changes go to them all."
-        elif node:
-            header_icon, name = node_icon(node), node.name
-            description = f"{node.type_name}. {inspect.getdoc(type(node))}"
-        else:
-            header_icon, name = icon("mdi6.cog-outline"), "Scene Settings"
-            description = f"A {self.scene.tree.dimension}D scene. Select a node to see its props."
-        is_freed = not node and self.session.play_mode.run and self.session.scenes.current.selection.keys
-        if is_freed:
-            notice = "The game has freed the selected node."
-        elif count > 1:
-            notice = ""
-        else:
-            notice = self.scene.edit_notice(node)
-        self._icon.setPixmap(header_icon.pixmap(22, 22))
-        self.name.show_text(name)
-        self.name.setEnabled(count == 1 and self.scene.can_edit(node, ("name",)))
-        self._description.setText(description)
-        self._notice.setText(notice)
-        self._notice.setVisible(bool(notice))
-
     def _rebuild_rows(self, rows: list[InspectorRow]) -> None:
         old, self.rows = self.rows, {}
         for row in rows:
@@ -237,22 +217,22 @@ class Inspector(QScrollArea):
             self._list.addWidget(self._heading(section))
             for row in members:
                 self._list.addWidget(self.rows[row])
+        transform_rows = sum(row.section == TRANSFORM_SECTION for row in rows)
+        self._list.insertWidget(transform_rows + 1 if transform_rows else 0, self.summary)
         self._update_sections()
         inside = [widget for row in self.rows.values() for widget in row.findChildren(QWidget)]
         fields = [it for it in inside if it.focusPolicy() & Qt.FocusPolicy.TabFocus and it.window() is self.window()]
         for first, second in itertools.pairwise([self.name, *fields]):
             self.setTabOrder(first, second)
 
-    def _nodes_of(self, row: InspectorRow) -> list[Node]:
-        return self.visuals if row.is_of_visual else self.nodes
-
     def _has_right_editor(self, row: InspectorRow) -> bool:
         """Returns whether a row can keep its widget, which may be meant for another type of node."""
-        return self._editor_factories[row] is editor_for(row, self.field_editors, self._nodes_of(row))
+        return self._editor_factories[row] is editor_for(row, self.field_editors, self.nodes_of(row))
 
     def _new_row(self, row: InspectorRow) -> RowWidget:
-        self._editor_factories[row] = editor_for(row, self.field_editors, self._nodes_of(row))
-        widget = RowWidget(row, self._editor_factories[row](row, _VisualContext(self) if row.is_of_visual else self))
+        self._editor_factories[row] = editor_for(row, self.field_editors, self.nodes_of(row))
+        context = _ChildContext(self, row) if row.is_of_visual or row.extra else self
+        widget = RowWidget(row, self._editor_factories[row](row, context))
         widget.editor.finished.connect(self.refresh)  # at once, since the next field starts from this value
         return widget
 

@@ -10,6 +10,7 @@ from diorama.editor.inspector.rows import InspectorRow
 from diorama.editor.operations.camera_limits import LIMIT_PROPS
 from diorama.editor.registry import Registry
 from diorama.panels.inspector import art_editors, field_editors, link_editors
+from diorama.panels.inspector.behavior_editor import BehaviorEditor
 from diorama.panels.inspector.custom_properties.node_editor import NodePropertiesEditor
 from diorama.panels.inspector.field_editors import FieldEditor, InspectorContext
 from diorama.panels.inspector.layer_editor import LayerEditor
@@ -80,7 +81,7 @@ _OWN_ROW_EDITORS: dict[object, type[FieldEditor]] = {
     rows.REMOVE_ITEM: field_editors.ButtonEditor,
     rows.ADD_ENTRY: field_editors.NewEntryEditor,
     rows.GROUPS: link_editors.GroupsEditor,
-    rows.SCRIPT: link_editors.ScriptEditor,
+    rows.BEHAVIOR: BehaviorEditor,
     rows.CONNECTION: link_editors.ConnectionEditor,
     rows.ADD_CONNECTION: link_editors.ConnectionEditor,
 }

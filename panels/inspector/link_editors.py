@@ -1,4 +1,4 @@
-"""Editors for a node's references to other nodes, files, actions, groups, behaviours and connections."""
+"""Editors for a node's references to other nodes, files, actions, groups and connections."""
 
 from functools import partial
 from pathlib import Path
@@ -8,13 +8,11 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu
 
 from diorama.editor.assets.instantiate import assign_asset
-from diorama.editor.document.property_layers import inherited_value
 from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import ADD_CONNECTION
-from diorama.editor.operations.connections import default_script_json, groups_in, inherited_groups
+from diorama.editor.operations.connections import groups_in, inherited_groups
 from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.dialogs.connection import ConnectionDialog
-from diorama.panels.dialogs.new_script import NewScriptDialog
 from diorama.panels.dialogs.node_picker import NodePickerPopup
 from diorama.panels.inspector.field_editors import FieldEditor, StringListEditor, TextEditor
 from diorama.panels.theme import icon, plain_menu_text, plain_tooltip
@@ -135,41 +133,6 @@ def _groups_after_toggle(group: str, joins: bool, node: Node) -> Json:
     if joins:
         groups.append(group)
     return groups or MISSING
-
-
-class ScriptEditor(FieldEditor):
-    def build(self, declared: Field[Any]) -> None:
-        self._button = menu_button("script-text-outline", "", self._list_behaviors, text_button())
-        self._layout.addWidget(self._button)
-
-    def show_value(self, value: Json) -> None:
-        self._button.setText("mixed" if value is MIXED else plain_menu_text(value) or "none")
-
-    def _list_behaviors(self, menu: QMenu) -> None:
-        menu.setToolTipsVisible(True)
-        no_script = menu.addAction("None", partial(self._choose, ""))
-        if all(inherited_value(node, ("script", "name")) == node.script for node in self.context.nodes):
-            no_script.setEnabled(False)
-            no_script.setToolTip("An instance can't drop its prefab's behaviour. Untick Enabled to switch it off.")
-        tree = self.context.scene.tree
-        submenus: dict[str, QMenu] = {}
-        for name, kind in tree.builder.project.behaviors(tree.dimension).items():
-            if kind.category not in submenus:
-                submenus[kind.category] = menu.addMenu(kind.category)
-                submenus[kind.category].setToolTipsVisible(True)
-            choice = submenus[kind.category].addAction(name, partial(self._choose, name))
-            choice.setToolTip(plain_tooltip(kind.props(tree.dimension).help))
-        menu.addSeparator()
-        menu.addAction(icon("mdi6.language-python"), "New Script…", self._open_new_script_dialog)
-
-    def _open_new_script_dialog(self) -> None:
-        NewScriptDialog(self.window(), self.context.session, self.context.nodes).open()
-
-    def _choose(self, name: str) -> None:
-        if name != self.row.value:
-            edit = self.context.scene.edit(self.context.nodes, ("script",), "Change Script")
-            edit.update(partial(default_script_json, name) if name else MISSING)
-            edit.commit()
 
 
 class ConnectionEditor(FieldEditor):

@@ -10,6 +10,7 @@ from diorama.editor.inspector.rows import InspectorRow
 from diorama.panels.inspector.field_editors import FieldEditor
 from diorama.panels.theme import icon
 from diorama.panels.widgets.common import ElidedLabel, configured, set_style_properties
+from diorama.panels.widgets.number_edit import is_in_radians
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.json_address import MISSING, format_address
 from diorama.runtime.scene.values import same_value
@@ -69,12 +70,13 @@ class RowWidget(QWidget):
 
 def _tooltip(row: InspectorRow) -> str:
     declared = row.definition
-    if declared is rows.NOTE:
+    if declared in (rows.NOTE, rows.BEHAVIOR):
         return ""
     lines = [
         declared.help,
+        "The file holds it in radians." if is_in_radians(declared) else "",
         "It is kept in the file, and not acted on." if row.section == rows.UNUSED_SECTION else "",
         _INCANTO_SUPPORT_TEXT.get(declared.incanto),
     ]
-    title = html.escape(row.label if declared is rows.READOUT else format_address(row.address))
-    return f"<b>{title}</b>" + "".join(f"<br>{html.escape(it)}" for it in lines if it)
+    address = "" if declared is rows.READOUT else html.escape(format_address(row.address))
+    return f"<b>{html.escape(row.label)}</b> {address}" + "".join(f"<br>{html.escape(it)}" for it in lines if it)

@@ -12,24 +12,42 @@ from diorama.editor.inspector.expressions import evaluate
 from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS
 from diorama.panels.theme import COLORS
 from diorama.panels.widgets.line_edit import LineEdit
-from diorama.runtime.scene.fields.numbers import Numeric
+from diorama.runtime.scene.fields.field import Field
+from diorama.runtime.scene.fields.numbers import Numeric, with_unit
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.json_text import Json
 
 _Modifier = Qt.KeyboardModifier
 
 
+_RADIAN_DECIMALS = 6  # enough that an angle is shown again as it was typed
+
+
+def is_in_radians(declared: Field[Any]) -> bool:
+    return declared.unit.partition("/")[0] == "rad"
+
+
+def _in_degrees(declared: Numeric[Any]) -> Numeric[Any]:
+    shown = with_unit(declared, declared.unit.replace("rad", "°"), math.degrees(declared.step))
+    shown.minimum, shown.maximum = (round(math.degrees(it), 2) for it in (declared.minimum, declared.maximum))
+    return shown
+
+
 class NumberEdit(LineEdit):
+    """A value in radians is shown, typed and dragged in degrees. `value` and the signals stay in radians."""
+
     entered = Signal(object)
     scrubbed = Signal(object)
     scrub_ended = Signal(bool)  # whether to keep the value
 
     def __init__(self, declared: Numeric[Any], prefix: str = "", color: QColor | None = None, unit: str = "") -> None:
         super().__init__()
-        self._declared = declared
+        self._stored = declared
+        self._is_angle = is_in_radians(declared)
+        self._declared = _in_degrees(declared) if self._is_angle else declared
         self._prefix = prefix
         self._color = color or QColor(COLORS["dim"])
-        self._unit = unit
+        self._unit = unit = self._declared.unit if self._is_angle and unit else unit
         self.value: Json = 0.0
         self._press_position: QPoint | None = None
         self._last_x = 0
@@ -42,7 +60,14 @@ class NumberEdit(LineEdit):
 
     def show_number(self, value: Json) -> None:
         self.value = value
-        self.show_text(value if value is MIXED else str(as_json(float(value), 4)))
+        self.show_text(value if value is MIXED else str(as_json(self._to_shown(value), 2 if self._is_angle else 4)))
+
+    def _to_shown(self, stored: float) -> float:
+        return math.degrees(stored) if self._is_angle else float(stored)
+
+    def _to_stored(self, shown: float) -> Json:
+        number = self._stored.clamp(round(math.radians(shown), _RADIAN_DECIMALS)) if self._is_angle else shown
+        return as_json(float(number))
 
     def _parse(self, text: str) -> None:
         value = evaluate(text.removesuffix(self._declared.unit))
@@ -51,7 +76,7 @@ class NumberEdit(LineEdit):
             return
         if (allowed := self._declared.clamp(value)) != value:
             self.show_error(f"The nearest that it can be is {allowed:g}.")
-        self.entered.emit(as_json(float(allowed)))
+        self.entered.emit(self._to_stored(allowed))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.hasFocus() or event.button() != Qt.MouseButton.LeftButton:
@@ -73,7 +98,7 @@ class NumberEdit(LineEdit):
             and self.value is not MIXED
             and abs(x - self._press_position.x()) >= DRAG_THRESHOLD_PIXELS
         ):
-            self._scrub_value = self.value
+            self._scrub_value = self._to_shown(self.value)
             self.grabKeyboard()  # so that Esc can cancel the scrub
         if self._scrub_value is not None and screen.left() < x < screen.right():
             self._scrub(x - self._last_x, event.modifiers())
@@ -124,7 +149,7 @@ class NumberEdit(LineEdit):
         decimals = math.ceil(-math.log10(step))
         if modifiers & _Modifier.ControlModifier:
             decimals -= 1
-        self.scrubbed.emit(as_json(float(declared.clamp(round(self._scrub_value, decimals)))))
+        self.scrubbed.emit(self._to_stored(declared.clamp(round(self._scrub_value, decimals))))
 
     def _end_scrub(self, keep: bool) -> bool:
         was_scrubbing = self._scrub_value is not None

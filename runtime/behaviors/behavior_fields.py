@@ -1,12 +1,14 @@
 """Field types for behaviours' props. Each is declared in metres and 3D, and becomes pixels and 2D in a 2D scene."""
 
 import copy
+from collections.abc import Callable
 from typing import Any, Self, Unpack
 
+from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.spatial import Node2D
 from diorama.runtime.scene.diagnostics import Diagnostics, ReferenceKind
 from diorama.runtime.scene.fields.containers import ListOf
-from diorama.runtime.scene.fields.field import FieldOptions
+from diorama.runtime.scene.fields.field import FieldOptions, Flag
 from diorama.runtime.scene.fields.numbers import Number, RangeOptions, Vec, Vector, is_number
 from diorama.runtime.scene.fields.references import ReferenceField
 from diorama.runtime.scene.json_address import Address
@@ -69,6 +71,15 @@ class WaypointsLink(ReferenceField):
 
 def seconds_field(default: float, help: str, **options: Unpack[RangeOptions]) -> Number:
     return Number(default, help, **RangeOptions(unit="s", minimum=0) | options)
+
+
+def parent_flag(name: str, help: str, when: Callable[[Any], object] = lambda _: True) -> Flag:
+    """A flag for a behaviour on a plain child. Elsewhere it is needless, so it shows only while it is on."""
+
+    def is_shown(behavior: Behavior) -> bool:
+        return bool(when(behavior) and (behavior.get(name) or behavior.script_node.type_name == "Node"))
+
+    return Flag(False, help, when=is_shown)
 
 
 def node_link(help: str, default: str = "", **options: Unpack[FieldOptions]) -> ReferenceField:

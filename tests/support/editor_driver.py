@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QListView, QMenu, QMessageBox, QToolTip
 
 from diorama.editor.edited_scene import EditedScene
+from diorama.panels.dialogs.behavior_picker import BehaviorPicker
 from diorama.panels.dialogs.command_palette import CommandPalette
 from diorama.panels.export.dialog import ExportDialog
 from diorama.runtime.host.input.gamepad_event import gamepads
@@ -112,6 +113,11 @@ class EditorDriver:
 
     def add(self, label):
         next(action for menu in self.add_menus for action in menu.actions() if action.text() == label).trigger()
+
+    def add_behavior(self, words):
+        QTest.mouseClick(self.window.inspector.header.add_behavior, LEFT)
+        QTest.keyClicks(self.visible_popup(BehaviorPicker).search, words + "\r")
+        self.activate()
 
     def select(self, path):
         tree = self.window.tree

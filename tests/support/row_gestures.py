@@ -1,5 +1,6 @@
 """What a user can do with each kind of inspector row: the Qt events, and the value that they should give."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,12 +13,14 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, Q
 from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import ADD_ITEM
 from diorama.panels.inspector import art_editors, field_editors, link_editors
+from diorama.panels.inspector.behavior_editor import BehaviorEditor
 from diorama.panels.inspector.custom_properties.node_editor import NodePropertiesEditor
 from diorama.panels.inspector.layer_editor import LayerEditor
 from diorama.panels.layers.picker import LayerPicker
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.fields.key_codes import KeyCode
 from diorama.runtime.scene.fields.numbers import Integer
+from diorama.panels.widgets.number_edit import is_in_radians
 from diorama.runtime.scene.fields.text import Color
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.values import same_value
@@ -95,9 +98,18 @@ def _other_number(declared, old):
     return as_json(float(old + step if old + step <= declared.maximum else old - step), 4)
 
 
+def _typed_and_stored(declared, old):
+    """Returns the text of another number, and the value that it gives. An angle is typed in degrees."""
+    number = _other_number(declared, old)
+    if not is_in_radians(declared):
+        return str(number), number
+    degrees = int(math.degrees(number))
+    return str(degrees), round(math.radians(degrees), 6)
+
+
 def _number(editor, row):
-    number = _other_number(row.definition, row.value)
-    yield _typing(editor.findChild(QLineEdit), str(number), row.address, number)
+    text, number = _typed_and_stored(row.definition, row.value)
+    yield _typing(editor.findChild(QLineEdit), text, row.address, number)
 
 
 def _vector(editor, row):
@@ -105,8 +117,8 @@ def _vector(editor, row):
         return new == pytest.approx([*old[:axis], number, *old[axis + 1 :]])
 
     for axis, field in enumerate(editor.findChildren(QLineEdit)):
-        number = _other_number(row.definition, row.value[axis])
-        yield _typing(field, str(number), row.address, None)._replace(is_expected=partial(is_expected, axis, number))
+        text, number = _typed_and_stored(row.definition, row.value[axis])
+        yield _typing(field, text, row.address, None)._replace(is_expected=partial(is_expected, axis, number))
 
 
 def _text(text, editor, row):
@@ -258,7 +270,7 @@ _GESTURES = {
     field_editors.NoteEditor: _nothing,
     art_editors.PointsEditor: _nothing,
     # These open a menu or a dialog, which test_connections_and_behaviors.py drives.
-    link_editors.ScriptEditor: _nothing,
+    BehaviorEditor: _nothing,
     link_editors.ConnectionEditor: _nothing,
     NodePropertiesEditor: _nothing,  # test_custom_properties.py drives it
 }

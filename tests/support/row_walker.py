@@ -62,7 +62,7 @@ class RowWalker:
         return set(declared_paths(self.declaration())) - self._exercised
 
     def visit_new_rows(self):
-        own_rows = (row for row in self.inspector.rows if not row.is_of_visual)  # a block's mesh is walked as a node
+        own_rows = (row for row in self.inspector.rows if not (row.is_of_visual or row.extra))  # walked as nodes
         new_rows = {self.identity(row): row for row in own_rows if self.identity(row) not in self._visited}
         self._visited.update(new_rows)
         for row in new_rows.values():

@@ -1,4 +1,4 @@
-"""Commands for the Python scripts and plug-ins."""
+"""Commands for behaviours, Python scripts and plug-ins."""
 
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from diorama.editor.document.scene_access import EditError
 from diorama.editor.scripts.trust import set_project_trusted, untrusted_scripts
 from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.commands.command import Command
+from diorama.panels.dialogs.behavior_picker import BehaviorPicker
 from diorama.panels.dialogs.new_script import NewScriptDialog
 from diorama.panels.plugins.dialog import PluginsDialog
 
@@ -24,6 +25,16 @@ class ScriptCommands(CommandGroup):
                 order=600,
                 icon="language-python",
                 enabled=self._is_editing,
+            ),
+            Command(
+                "add_behavior",
+                "Add &Behaviour…",
+                self._add_behavior,
+                menu="Edit",
+                order=415,
+                icon="script-text-outline",
+                keys="Ctrl+B",
+                enabled=self._has_own_selection,
             ),
             Command(
                 "show_scripts",
@@ -64,12 +75,11 @@ class ScriptCommands(CommandGroup):
         dialog.show()
         dialog.activateWindow()
 
+    def _add_behavior(self) -> None:
+        BehaviorPicker(self.window, self.session, self._selected_nodes)
+
     def _new_script(self) -> None:
-        edited_scene = self.session.scenes.current
-        without_script = [
-            node for node in self._selected_nodes if not node.script and edited_scene.can_edit(node, ("script",))
-        ]
-        NewScriptDialog(self.window, self.session, without_script).open()
+        NewScriptDialog(self.window, self.session, [it for it in self._selected_nodes if not it.key.inner]).open()
 
     def _show_folder(self) -> None:
         """Opens the folder of the code. It never opens a file, since some desktops open one by running it."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from diorama.runtime.behaviors.behavior_fields import node_link
+from diorama.runtime.behaviors.behavior_fields import node_link, parent_flag
 from diorama.runtime.behaviors.helpers import behavior_warning
 from diorama.runtime.behaviors.rules.health import Health
 from diorama.runtime.behaviors.world_transform import nearest_spatial, set_world_transform, turn_toward, world_position
@@ -46,7 +46,7 @@ def turn_speed_field() -> Number:
 class MovementBehavior(Behavior):
     category = "Movement"
 
-    move_parent = Flag(False, "Moves its parent instead, which leaves that free to have another behaviour.")
+    move_parent = parent_flag("moveParent", "Moves its parent instead.")
 
     @property
     def body(self) -> Spatial | None:

@@ -25,7 +25,7 @@ _FLOOR_CLEARANCE_METRES = 0.1
 
 
 class Blast(Behavior):
-    """Hurts everything around it, once. Put it on a child of what explodes."""
+    """Hurts everything around it, once. By default, it goes off when its node's Health dies."""
 
     category = "Physical"
     signals = ("blasted",)

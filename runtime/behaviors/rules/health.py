@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from diorama.runtime.behaviors.behavior_fields import Length, seconds_field
+from diorama.runtime.behaviors.behavior_fields import Length, parent_flag, seconds_field
 from diorama.runtime.behaviors.helpers import count_down
 from diorama.runtime.behaviors.rules.knockback import Knockback
 from diorama.runtime.behaviors.world_transform import nearest_spatial, world_position
@@ -28,7 +28,7 @@ def _has_knockback(health: Health) -> bool:
 
 
 class Health(Behavior):
-    """Hit points, on a creature or on a child of it. A hit can shove it, stagger it and leave it immune for a while.
+    """Hit points. A hit can shove its node, stagger it and leave it immune for a while.
 
     Once dead, it stays dead until it is revived.
     """
@@ -45,7 +45,7 @@ class Health(Behavior):
         0.0, "How long after a hit that starts.", when=lambda it: it.regen_per_sec, incanto=Incanto.UNKNOWN
     )
     free_on_death = Flag(False, "Removes the node when it dies.")
-    free_parent = Flag(False, "Removes its parent instead.", when=lambda it: it.free_on_death)
+    free_parent = parent_flag("freeParent", "Removes its parent instead.", lambda it: it.free_on_death)
     knockback = Length(0.0, "How fast a hit shoves it away. It goes half as far as that speed would take it.", "/s")
     knockback_seconds = seconds_field(0.15, "How long the shove takes to fade.", when=lambda it: it.knockback)
     knock_up = Length(0.0, "The upward speed of the hop that a hit gives it.", "/s")

@@ -18,7 +18,7 @@ class Lifetime(Behavior):
     readable = saved = ("remaining", "is_running")
 
     seconds = behavior_fields.seconds_field(3.0, "How long it lasts.", required=True)
-    free_parent = Flag(False, "Removes its parent instead.")
+    free_parent = behavior_fields.parent_flag("freeParent", "Removes its parent instead.")
     start_on_signal = Flag(False, "Waits for startTimer.")
 
     remaining = 0.0

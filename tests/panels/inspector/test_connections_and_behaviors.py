@@ -119,10 +119,9 @@ def test_a_path_is_picked_from_the_tree(editor):
 
 def test_a_behaviour_is_picked_and_shows_its_props_and_waypoints(editor):
     editor.select("Ground")
-    press_button(editor, "script.name")
-    editor.pick_from_menu("Movement", "Patrol")
+    editor.add_behavior("patrol")
     editor.enter("script.props.speed", "3.5")
-    assert "from point to point" in editor.row("script.note").editor.row.value
+    assert "from point to point" in editor.row("script.name").editor.row.value
     drag(editor.viewport, editor.handle("waypoint 1 Y"), editor.handle("waypoint 1 Y") - np.array([0, 50]))
     press_button(editor, "script.props.points")
     QTest.mouseClick(editor.row("script.props.points[0]").reset, LEFT)
@@ -131,7 +130,6 @@ def test_a_behaviour_is_picked_and_shows_its_props_and_waypoints(editor):
         1
     ] > 0.5
     press_button(editor, "script.name")
-    editor.pick_from_menu("None")
     assert "script" not in editor.node("Ground").sources[0].raw
 
 
@@ -151,11 +149,11 @@ def test_an_instance_is_not_offered_to_drop_its_prefabs_script_or_group(editor, 
     level = scene({"name": "Coin", "instance": "coin.scene.json", "groups": ["gold"]})
     editor.window.files.open_path(write(tmp_path / "level.scene.json", level))
     editor.select("Coin")
-    for row, wanted in (("script.name", ["None"]), ("groups", ["loot"])):
-        press_button(editor, row)
-        menu = editor.visible_popup(QMenu)
-        assert [it.text() for it in menu.actions() if not it.isEnabled()] == wanted
-        menu.close()
-        editor.activate()
+    assert not editor.row("script.name").editor.remove.isEnabled()
+    press_button(editor, "groups")
+    menu = editor.visible_popup(QMenu)
+    assert [it.text() for it in menu.actions() if not it.isEnabled()] == ["loot"]
+    menu.close()
+    editor.activate()
     editor.enter("groups", "silver")
     assert editor.node("Coin").groups == ("silver", "loot") and "groups: loot." in editor.tooltip()

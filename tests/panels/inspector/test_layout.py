@@ -1,0 +1,56 @@
+"""The inspector keeps Transform in one place, shows all of its help, and shows angles in degrees."""
+
+import math
+
+import pytest
+from PySide6.QtWidgets import QApplication, QLabel, QToolButton
+
+from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
+from tests.support.gameplay import extra_behavior, script
+from tests.support.scenes import box, mesh, node, scene, write
+
+
+def test_transform_is_in_the_same_place_whatever_is_selected(editor, tmp_path):
+    write(tmp_path / "crate.scene.json", scene(mesh()))
+    things = [
+        node("Empty", "Node3D"),
+        node("Block", "StaticBody3D", mesh(), collider=box(1, 1, 1), script=script("Health")),
+        node("Ball", "RigidBody3D", collider=box(1, 1, 1)),
+        {"name": "Crate", "instance": "crate.scene.json"},
+    ]
+    editor.window.files.open_path(write(tmp_path / "level.scene.json", scene(*things)))
+    heights = set()
+    for paths in (["Empty"], ["Block"], ["Crate"], ["Crate/Mesh"], ["Block", "Ball"]):
+        editor.edited_scene.selection.set(map(editor.node, paths))
+        heights.add(editor.row("position").y())
+    assert len(heights) == 1
+
+
+@pytest.mark.parametrize("width", [270, 420])
+def test_help_is_never_clipped_even_before_the_next_turn_of_the_event_loop(editor, width):
+    wordiest = sorted(BUILT_IN_BEHAVIORS, key=lambda it: -len(it.__doc__))[:3]
+    busy = node("Busy", "RigidBody3D", *(extra_behavior(it.__name__) for it in wordiest), script=script("Health"))
+    editor.show(scene(node("Empty", "Node"), busy))
+    inspector = editor.window.inspector
+    inspector.setFixedWidth(width)
+    QApplication.processEvents()
+    for path in ("Empty", "Busy", "Empty", "Busy/" + wordiest[0].__name__, "Busy"):
+        editor.edited_scene.selection.set([editor.node(path)])
+        labels = [it for it in inspector.findChildren(QLabel) if it.wordWrap() and it.isVisible()]
+        assert labels and [it.text() for it in labels if it.height() < it.heightForWidth(it.width())] == []
+        assert all(it.height() >= 16 for it in inspector.findChildren(QToolButton) if it.isVisible())
+        assert inspector.widget().width() <= inspector.viewport().width()
+
+
+def test_an_angle_is_typed_in_degrees_and_stored_in_radians(editor):
+    controller = node("Pilot", "CharacterController3D", pitchMax=1.4)
+    editor.show(scene(node("Ball", "RigidBody3D", controller, angularVelocity=[0.123456789, math.pi, 0])))
+    editor.select("Ball")
+    assert editor.field("angularVelocity", 1).text() == "180"
+    editor.enter("angularVelocity", "90°/s", index=2)
+    assert editor.node("Ball").angular_velocity == (0.123456789, math.pi, 1.570796)
+    assert editor.field("angularVelocity", 2).text() == "90"
+    editor.select("Ball/Pilot")
+    editor.enter("pitchMax", "200")
+    assert editor.node("Ball/Pilot").pitch_max == pytest.approx(1.57, abs=1e-3)
+    assert not editor.node("Ball/Pilot").sources[0].diagnostics.entries
