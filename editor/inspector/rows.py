@@ -13,6 +13,8 @@ from diorama.editor.inspector.behavior_info import READABLE, readable_values, sc
 from diorama.editor.inspector.physics_info import physics_readouts
 from diorama.editor.inspector.project_rows import project_summary
 from diorama.editor.inspector.shown_properties import properties_of_nodes
+from diorama.editor.wiring.offers import involves
+from diorama.editor.wiring.summaries import summarize
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import GroundOffset
 from diorama.runtime.nodes.visual.model_parts import PartSettings
@@ -216,18 +218,9 @@ class _RowBuilder:
     def _connection_rows(self, node: Node | None) -> Iterator[InspectorRow]:
         """Yields the connections to or from a node, or with no node, all of them."""
         for number, connection in enumerate(self._tree.settings["connections"]):
-            audience = connection["toGroup"] or connection["toBehavior"]
-            connection = connection | {"to": f"every {audience}"} if audience else connection
-            ends = [self._tree.find(connection[end]) for end in ("from", "to")]
-            if node is None or node in ends:
-                sender, receiver = (
-                    "" if node and end is node else f"{end.name if end else connection[key]}."
-                    for end, key in zip(ends, ("from", "to"), strict=True)
-                )
-                if receiver == sender:
-                    receiver = ""
-                text = f"{sender}{connection['signal']} → {receiver}{connection['handler']}"
-                yield _removable_row(_CONNECTIONS_SECTION, "", ("connections", number), CONNECTION, text)
+            if node is None or involves(connection, node):
+                summary = summarize(connection, self._tree.scope, seen_from=node)
+                yield _removable_row(_CONNECTIONS_SECTION, "", ("connections", number), CONNECTION, summary)
         yield InspectorRow(_CONNECTIONS_SECTION, "Connect a Signal…", ("connections",), ADD_CONNECTION)
 
     def _record_rows(
@@ -402,5 +395,5 @@ def _binding_rows(name: str, action: Values) -> Iterator[InspectorRow]:
         yield InspectorRow("Input", name, at, declared, value=action["keys"])
 
 
-def _removable_row(section: str, label: str, at: Address, declared: Field[Any], text: str) -> InspectorRow:
+def _removable_row(section: str, label: str, at: Address, declared: Field[Any], text: object) -> InspectorRow:
     return InspectorRow(section, label, at, declared, can_only_remove=True, value=text, can_reset=True)

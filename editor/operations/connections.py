@@ -8,19 +8,20 @@ from diorama.editor.document.changes import SCENE_HANDLE
 from diorama.editor.document.node_path_updates import add_connections, raw_connections
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.transform.world_pose import round_for_file
+from diorama.editor.wiring.offers import Receiver
 from diorama.runtime.behaviors.behavior_fields import PositionField
 from diorama.runtime.behaviors.motion.routes import RouteBehavior
 from diorama.runtime.behaviors.world_transform import units_per_metre
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.scene.fields.containers import ListOf
-from diorama.runtime.scene.json_address import MISSING, Address, with_value
+from diorama.runtime.scene.connection_fields import CONNECTION, RECEIVER_KEYS
+from diorama.runtime.scene.diagnostics import Diagnostics
+from diorama.runtime.scene.fields.containers import ListOf, Values
+from diorama.runtime.scene.json_address import MISSING, Address, as_json, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.tree.node_paths import path_to
 from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
 _FIRST_WAYPOINT_METRES = 4
-_GENERAL_HANDLERS = ("enable", "disable", "queueFree")
-_USUAL_HANDLERS = ("addScore", "win")
 
 
 def groups_in(tree: SceneTree) -> list[str]:
@@ -33,54 +34,58 @@ def inherited_groups(node: Node) -> list[str]:
     return [group for group in node.groups if any(isinstance(it, list) and group in it for it in lists)]
 
 
-def suggested_handler(receiver: Node) -> str:
-    """Returns the handler that a new connection to this node most likely wants. `enable` is for one that is off."""
-    switch = receiver.handler_owner("enable")
-    if switch and not switch.get("enabled"):
-        return "enable"
-    own = [name for owner in (receiver.behavior, receiver) if owner for name in owner.handlers]
-    own = [name for name in own if name not in _GENERAL_HANDLERS]
-    return next((name for name in _USUAL_HANDLERS if name in own), own[0] if own else "queueFree")
-
-
 @dataclass
 class ConnectionSpec:
     emitter: Node
     signal: str
-    receiver: Node
+    receiver: Receiver
     handler: str
     args: list[Json]
     group: str = ""
     once: bool = False
+    delay: float = 0
+    condition: Values | None = None
 
 
 def connect(edited_scene: EditedScene, connection: ConnectionSpec, number: int | None = None) -> None:
     """Adds a connection. With a `number` it changes that connection, and keeps its other keys."""
     tree = edited_scene.tree
-    raw = {} if number is None else raw_connections(tree)[number]
-
-    def path(end: str, node: Node) -> str:
-        old = raw[end] if isinstance(raw, dict) and isinstance(raw.get(end), str) else ""
-        return old if tree.find(old) is node else path_to(node, tree.root, tree.root, like=".")
-
-    values: dict[Address, Json] = {
-        ("signal",): connection.signal,
-        ("from",): path("from", connection.emitter),
-        ("to",): path("to", connection.receiver),
-        ("handler",): connection.handler,
-        ("args",): connection.args or MISSING,
-        ("filter", "group"): connection.group or MISSING,
-        ("once",): connection.once or MISSING,
-    }
-    for address, value in values.items():
-        raw = with_value(raw, address, value)
-    if raw.get("filter") == {}:
-        raw = with_value(raw, ("filter",), MISSING)
+    raw = _connection_json(tree, connection, {} if number is None else raw_connections(tree)[number])
     with edited_scene.document.begin(f"Connect {connection.signal}") as transaction:
         if number is None:
             add_connections(transaction, tree, [raw])
         else:
             transaction.set(SCENE_HANDLE, ("connections", number), raw)
+
+
+def read_connection(tree: SceneTree, connection: ConnectionSpec) -> tuple[Values, list[str]]:
+    """Returns a connection as the scene would read it once it was added, and the errors that it would have."""
+    diagnostics = Diagnostics()
+    return CONNECTION.read(_connection_json(tree, connection, {}), (), diagnostics), diagnostics.errors
+
+
+def _connection_json(tree: SceneTree, connection: ConnectionSpec, raw: Json) -> Json:
+    def path(end: str, node: Node) -> str:
+        old = raw[end] if isinstance(raw, dict) and isinstance(raw.get(end), str) else ""
+        return old if tree.find(old) is node else path_to(node, tree.root, tree.root, like=".")
+
+    receiver = connection.receiver
+    key, name = ("to", path("to", receiver)) if isinstance(receiver, Node) else receiver
+    condition = {key: it for key, it in (connection.condition or {}).items() if (key, it) != ("argument", 0)}
+    values: dict[Address, Json] = {
+        ("signal",): connection.signal,
+        ("from",): path("from", connection.emitter),
+        **{(it,): name if it == key else MISSING for it in RECEIVER_KEYS},
+        ("handler",): connection.handler,
+        ("args",): connection.args or MISSING,
+        ("filter", "group"): connection.group or MISSING,
+        ("condition",): condition or MISSING,
+        ("delay",): as_json(connection.delay) or MISSING,
+        ("once",): connection.once or MISSING,
+    }
+    for address, value in values.items():
+        raw = with_value(raw, address, value)
+    return with_value(raw, ("filter",), MISSING) if raw.get("filter") == {} else raw
 
 
 def default_script_json(name: str, node: Node) -> Json:

@@ -24,6 +24,7 @@ class NodeChooser(QWidget):
         self.view = configured(
             QTreeView(), headerHidden=True, uniformRowHeights=True, indentation=15, objectName="list"
         )
+        self.view.ensurePolished()  # otherwise the first row is measured without the theme's padding
         self.view.setModel(self._model)
         for column in range(NAME + 1, self._model.columnCount()):
             self.view.hideColumn(column)

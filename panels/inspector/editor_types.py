@@ -9,7 +9,7 @@ from diorama.editor.inspector.behavior_info import READABLE
 from diorama.editor.inspector.rows import InspectorRow
 from diorama.editor.operations.camera_limits import LIMIT_PROPS
 from diorama.editor.registry import Registry
-from diorama.panels.inspector import art_editors, field_editors, link_editors
+from diorama.panels.inspector import art_editors, connection_editors, field_editors, link_editors
 from diorama.panels.inspector.behavior_editor import BehaviorEditor
 from diorama.panels.inspector.custom_properties.node_editor import NodePropertiesEditor
 from diorama.panels.inspector.field_editors import FieldEditor, InspectorContext
@@ -82,8 +82,8 @@ _OWN_ROW_EDITORS: dict[object, type[FieldEditor]] = {
     rows.ADD_ENTRY: field_editors.NewEntryEditor,
     rows.GROUPS: link_editors.GroupsEditor,
     rows.BEHAVIOR: BehaviorEditor,
-    rows.CONNECTION: link_editors.ConnectionEditor,
-    rows.ADD_CONNECTION: link_editors.ConnectionEditor,
+    rows.CONNECTION: connection_editors.ConnectionEditor,
+    rows.ADD_CONNECTION: connection_editors.AddConnectionEditor,
 }
 
 

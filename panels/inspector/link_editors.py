@@ -1,4 +1,4 @@
-"""Editors for a node's references to other nodes, files, actions, groups and connections."""
+"""Editors for a node's references to other nodes, files, actions and groups."""
 
 from functools import partial
 from pathlib import Path
@@ -9,14 +9,12 @@ from PySide6.QtWidgets import QMenu
 
 from diorama.editor.assets.instantiate import assign_asset
 from diorama.editor.document.scene_access import MIXED
-from diorama.editor.inspector.rows import ADD_CONNECTION
 from diorama.editor.operations.connections import groups_in, inherited_groups
 from diorama.panels.dialogs.common import choose_asset
-from diorama.panels.dialogs.connection import ConnectionDialog
 from diorama.panels.dialogs.node_picker import NodePickerPopup
-from diorama.panels.inspector.field_editors import FieldEditor, StringListEditor, TextEditor
-from diorama.panels.theme import icon, plain_menu_text, plain_tooltip
-from diorama.panels.widgets.common import dropped_files, icon_button, menu_button, text_button
+from diorama.panels.inspector.field_editors import StringListEditor, TextEditor
+from diorama.panels.theme import plain_menu_text
+from diorama.panels.widgets.common import dropped_files, icon_button, menu_button
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.fields.field import Field
@@ -133,27 +131,3 @@ def _groups_after_toggle(group: str, joins: bool, node: Node) -> Json:
     if joins:
         groups.append(group)
     return groups or MISSING
-
-
-class ConnectionEditor(FieldEditor):
-    has_label = False
-    is_full_width = True
-
-    def build(self, declared: Field[Any]) -> None:
-        self._button = text_button()
-        self._button.setIcon(
-            icon("mdi6.plus", "go") if declared is ADD_CONNECTION else icon("mdi6.connection", "accent")
-        )
-        self._button.clicked.connect(self._open)
-        self._layout.addWidget(self._button)
-
-    def show_value(self, value: Json) -> None:
-        self._button.setText(plain_menu_text(value or self.row.label))
-        self._button.setToolTip(plain_tooltip(value) if value else "")
-
-    def _open(self) -> None:
-        session = self.context.session
-        number = self.row.address[1] if len(self.row.address) > 1 else None
-        session.scenes.commit_pending()
-        assert not isinstance(number, str)
-        ConnectionDialog(self.window(), session.scenes.current, self.context.node, number).open()

@@ -15,6 +15,7 @@ from diorama.runtime.scene.fields.numbers import MAX_NUMBER, Numeric
 from diorama.runtime.scene.fields.references import LinkedLevel, ReferenceField
 from diorama.runtime.scene.fields.text import Choice
 from diorama.runtime.scene.json_address import as_json
+from diorama.runtime.tree.connections.signal_catalog import info_for_class
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
 
@@ -136,7 +137,9 @@ def _signals_and_handlers(kind, base):
 
 
 def _signal(kind, name):
-    return f"`{name}`{_MARKS[Incanto.NO if name in kind.extension_signals else Incanto.YES]}"
+    info = info_for_class(kind, name)
+    values = f"({', '.join(info.values)})" if info and info.values else ""
+    return f"`{name}{values}`{_MARKS[Incanto.NO if name in kind.extension_signals else Incanto.YES]}"
 
 
 def _handler(name, declared):

@@ -156,7 +156,8 @@ class RecordValue(ValueEditor):
 class AnyValue(ValueEditor):
     """A choice of type beside the editor for that type. An object or a null is offered only where it already is."""
 
-    def __init__(self, value: Json, context: CallContext) -> None:
+    def __init__(self, value: Json, context: CallContext, types: Sequence[str] = ()) -> None:
+        """`types` are the names of those that it offers, by default all."""
         super().__init__(value)
         self._context = context
         vector = [0] * context.scene.tree.dimension
@@ -171,7 +172,7 @@ class AnyValue(ValueEditor):
         }
         self._by_type[_type_of(value)] = value
         self.type = ComboBox()
-        self.type.addItems(list(self._by_type))
+        self.type.addItems(list(dict.fromkeys([*(types or self._by_type), _type_of(value)])))
         self.type.setCurrentText(_type_of(value))
         self.type.currentTextChanged.connect(self._change_type)
         self._row.addWidget(self.type, 0, _TOP)

@@ -128,12 +128,14 @@ class Spawner(_SpawnerBase):
 
     @handler("start", incanto=Incanto.UNKNOWN)
     def start(self) -> None:
+        """Starts spawning at its interval."""
         if not self.is_running:
             self.is_running = True
             self._time_left = self.interval
 
     @handler("stop", incanto=Incanto.UNKNOWN)
     def stop(self) -> None:
+        """Stops spawning."""
         self.is_running = False
 
     @local_check

@@ -128,6 +128,7 @@ class GameFlow(Behavior):
 
     @handler("pause", incanto=_UNKNOWN)
     def pause(self) -> None:
+        """Pauses the game, and shows the pause screen."""
         if self._can_run_or_defer(self.pause) and self.state == "playing":
             if not (panel := self._panel("pausePanelPath") or self._default_pause_screen):
                 buttons = {"Resume": self.resume, "Restart": self.restart}
@@ -163,10 +164,12 @@ class GameFlow(Behavior):
 
     @handler("win", incanto=_UNKNOWN)
     def win(self) -> None:
+        """Ends the game, and shows the win screen."""
         self._end_game("won", "winPanelPath", self.win_text)
 
     @handler("lose", incanto=_UNKNOWN)
     def lose(self) -> None:
+        """Ends the game, and shows the lose screen."""
         self._end_game("lost", "losePanelPath", self.lose_text)
 
     @handler("restart")
@@ -176,6 +179,7 @@ class GameFlow(Behavior):
 
     @handler("changeScene", LevelOfFlow("", "file"), optional=1, incanto=_DIORAMA_ONLY)
     def change_scene(self, file: str = "") -> None:
+        """Goes to another scene, by default its next one."""
         if self._can_run_or_defer(partial(self.change_scene, file)):
             if not (path := self._scene_path(file or self.next_scene)):
                 raise ValueError(f"'{file or self.next_scene}' is no local scene file")
@@ -192,6 +196,7 @@ class GameFlow(Behavior):
 
     @handler("save", _SLOT, optional=1)
     def save(self, slot: str = _FIRST_SLOT) -> bool:
+        """Saves the game in a slot. Returns whether it did."""
         if not self._can_run_or_defer(partial(self.save, slot)):
             return False
         if not self.save_slots:
@@ -204,6 +209,8 @@ class GameFlow(Behavior):
 
     @handler("continueFrom", _SLOT, optional=1)
     def continue_from(self, slot: str = _FIRST_SLOT) -> None:
+        """Loads the game that was saved in a slot."""
+
         def restore(flow: GameFlow) -> None:
             flow._saver.restore(self.game.stored[self._storage_key(slot)], self.game)
             flow.resume()

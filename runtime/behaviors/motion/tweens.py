@@ -57,6 +57,7 @@ class MoveTo(RouteBehavior):
 
     @handler("finish")
     def finish(self) -> None:
+        """Jumps to its destination."""
         if not self.has_arrived and (body := self.body):
             body.position = self._destination
             self.is_running = False

@@ -137,10 +137,12 @@ class PathFollow(_WaypointFollower):
 
     @handler("stop")
     def stop(self) -> None:
+        """Stops where it is."""
         self.is_going = False
 
     @handler("setPath", PointsArgument("points in the world"))
     def set_path(self, points: Sequence[Sequence[float]]) -> None:
+        """Follows these points in place of its waypoints."""
         self._custom_points = np.reshape([in_3d(it) for it in points], (-1, 3)).astype(float)
         self.next_point = 0
         self.start()

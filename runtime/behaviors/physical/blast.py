@@ -53,7 +53,7 @@ class Blast(Behavior):
 
     @handler("blast")
     def blast(self) -> int:
-        """Explodes, and returns how many nodes were hurt."""
+        """Explodes. Returns how many nodes were hurt."""
         if self.spent or not self.enabled:
             return 0
         self.spent = True

@@ -98,6 +98,7 @@ class Carry(Behavior):
 
     @handler("grab", incanto=Incanto.UNKNOWN)
     def grab(self) -> None:
+        """Picks up the nearest body within reach."""
         taken = {it.held for it in enabled_behaviors(Carry, self.node)} | set(self.node.self_and_ancestors())
         loose = (it for it in self.node.tree.in_group(self.group) if isinstance(it, RigidBody) and it not in taken)
         body = nearest_node(
@@ -111,6 +112,7 @@ class Carry(Behavior):
 
     @handler("drop", incanto=Incanto.UNKNOWN)
     def drop(self) -> None:
+        """Puts down what it carries."""
         self._release("dropped")
 
     def _release(self, signal: str) -> None:

@@ -67,6 +67,7 @@ class Mount(Behavior):
 
     @handler("toggle")
     def toggle(self) -> None:
+        """Gets on, or else gets off."""
         if self.mounted:
             self.dismount()
         else:
@@ -74,6 +75,7 @@ class Mount(Behavior):
 
     @handler("mount")
     def mount(self) -> None:
+        """Puts the rider on the steed."""
         if self.mounted or not self.enabled or not (pair := self._rider_and_steed):
             return
         rider, steed = pair
@@ -90,6 +92,7 @@ class Mount(Behavior):
 
     @handler("dismount")
     def dismount(self) -> None:
+        """Takes the rider off the steed."""
         if not self.mounted or not (pair := self._rider_and_steed):
             return
         rider, steed = pair

@@ -57,6 +57,7 @@ class Shatter(Behavior):
 
     @handler("break")
     def break_(self) -> None:
+        """Breaks it into pieces."""
         if self._is_broken or not self.enabled:
             return
         self._is_broken = True

@@ -29,5 +29,6 @@ class Rumble(Behavior):
 
     @handler("buzz")
     def buzz(self) -> None:
+        """Shakes the gamepad."""
         if self.enabled:
             self._haptics.rumble(self.kind, self.strength, self.duration, self.gap, int(self.pad))

@@ -64,10 +64,12 @@ class TargetLock(DragAimBehavior):
 
     @handler("pickNearest")
     def pick_nearest(self) -> None:
+        """Locks on to the nearest target."""
         self._lock(nearest_node(self._candidates(), world_position(self.node)))
 
     @handler("release")
     def release(self) -> None:
+        """Lets go of its target."""
         if self.target:
             self.target = None
             self.emit("lost")

@@ -135,7 +135,7 @@ class Health(Behavior):
 
     @handler("damage", _AMOUNT, optional=1)
     def damage(self, amount: float = 1.0, source: Array | None = None) -> bool:
-        """Deals damage, and returns whether the hit landed. `source` is the world position that it came from."""
+        """Takes health away. Returns whether the hit landed. `source` is the world position that it came from."""
         if not (amount > 0 and self.can_be_hurt):
             return False
         self.invulnerable_remaining = self.invulnerable_for
@@ -152,6 +152,7 @@ class Health(Behavior):
 
     @handler("heal", _AMOUNT, optional=1)
     def heal(self, amount: float = 1.0) -> None:
+        """Gives health back, up to the maximum."""
         if self.enabled and not self.is_dead and (gain := min(amount, self.max - self.current)) > 0:
             self._set_current(self.current + gain)
             self.emit("healed", gain, self.current)
@@ -175,10 +176,12 @@ class Health(Behavior):
 
     @handler("reviveFull")
     def revive_full(self) -> None:
+        """Revives the creature with full health."""
         self.revive()
 
     @handler("protect", Number(1.0, "seconds"), optional=1)
     def protect(self, seconds: float = 1.0) -> None:
+        """Makes it invulnerable for some seconds."""
         self.invulnerable_remaining = max(self.invulnerable_remaining, seconds)
 
     def _set_current(self, current: float) -> None:

@@ -56,11 +56,13 @@ class Wallet(Behavior):
 
     @handler("setAmount", _AMOUNT)
     def set_amount(self, amount: float) -> None:
+        """Sets the balance."""
         self.balance = min(max(amount, 0.0), self.max or math.inf)
         self.emit("changed", self.balance)
 
     @handler("spend", _AMOUNT, optional=1)
     def spend(self, cost: float = 1.0) -> bool:
+        """Pays an amount, if it has enough. Returns whether it did."""
         if not self._accepts(cost):
             return False
         if not self.can_afford(cost):
@@ -72,7 +74,7 @@ class Wallet(Behavior):
 
     @handler("earn", _AMOUNT, optional=1)
     def earn(self, gain: float = 1.0) -> float:
-        """Adds as much as fits, and returns the amount added."""
+        """Pays in as much as fits. Returns the amount added."""
         if not self._accepts(gain):
             return 0.0
         if taken := min(gain, self.room):
@@ -109,6 +111,7 @@ class Collector(Behavior):
 
     @handler("collect", _AMOUNT, optional=1)
     def collect(self, value: float = 1.0) -> None:
+        """Adds to the tally."""
         if self.enabled and value > 0:
             before = self.total
             self.total = before + value

@@ -41,6 +41,7 @@ class ScoreKeeper(Behavior):
 
     @handler("addScore", Number(1.0, "amount"), optional=1)
     def add_score(self, amount: float = 1.0) -> None:
+        """Adds to the score."""
         if self._is_counting and amount:
             self.score += amount
             self.emit("scoreChanged", self.score)
@@ -49,6 +50,7 @@ class ScoreKeeper(Behavior):
 
     @handler("loseLife")
     def lose_life(self) -> None:
+        """Takes a life away. Losing the last one loses the game."""
         if self._is_counting:
             self.lives_left = max(self.lives_left - 1, 0)
             self.emit("livesChanged", self.lives_left)
@@ -59,16 +61,19 @@ class ScoreKeeper(Behavior):
 
     @handler("gainLife", incanto=Incanto.UNKNOWN)
     def gain_life(self) -> None:
+        """Adds a life."""
         if self._is_counting:
             self.lives_left += 1
             self.emit("livesChanged", self.lives_left)
 
     @handler("win", incanto=Incanto.UNKNOWN)
     def win(self) -> None:
+        """Stops counting, and emits won."""
         self._end("won")
 
     @handler("lose", incanto=Incanto.UNKNOWN)
     def lose(self) -> None:
+        """Stops counting, and emits lost."""
         self._end("lost")
 
     def _end(self, outcome: str) -> None:

@@ -54,6 +54,7 @@ class DayNight(Behavior):
 
     @handler("setHour", Number(12.0, "hour"), incanto=Incanto.UNKNOWN)
     def set_hour(self, hour: float) -> None:
+        """Sets the time of day."""
         self.hours_passed = hour - self.start_hour
 
     def fixed_update(self, game: GameContext) -> None:

@@ -14,7 +14,7 @@ from diorama.runtime.nodes.protocols import NodeTree
 from diorama.runtime.scene.connection_fields import is_broadcast, meets_condition
 from diorama.runtime.scene.fields.containers import Values
 from diorama.runtime.scene.fields.field import Field
-from diorama.runtime.scene.fields.references import LinkedFile
+from diorama.runtime.scene.fields.references import LinkedFile, ReferenceField
 from diorama.runtime.scene.urls import resolve_url
 from diorama.runtime.tree.node_paths import NodePathError, resolve
 
@@ -83,13 +83,22 @@ class Connection(NamedTuple):
         owner = receiver.handler_owner(name)
         parameters = owner.handlers[name].parameters if owner else ()
         for index, (parameter, value) in enumerate(zip(parameters, arguments, strict=False)):
-            if not (isinstance(parameter, LinkedFile) and isinstance(value, str)):
-                continue
-            if isinstance(parameter, FilePath):
-                resolved[index] = resolve_url(value, self.folder_for(parameter))
-            elif not self.receiver and (file := resolve_url(value, self.folder_for(parameter))):
-                resolved[index] = receiver.sources[0].scope.file.url_of(file)
+            if isinstance(value, str):
+                resolved[index] = self._resolved_text(parameter, value, receiver)
         return tuple(resolved)
+
+    def _resolved_text(self, parameter: Field[Any], text: str, receiver: Node) -> object:
+        if isinstance(parameter, FilePath):
+            return resolve_url(text, self.folder_for(parameter))
+        if isinstance(parameter, LinkedFile) and not self.receiver:
+            file = resolve_url(text, self.folder_for(parameter))
+            return receiver.sources[0].scope.file.url_of(file) if file else text
+        if isinstance(parameter, ReferenceField) and text.startswith("/root/") and not receiver.tree.find(text):
+            inside = receiver.tree.find(
+                text.removeprefix("/root/"), self.scope.root
+            )  # a prefab's /root is its instance
+            return inside.path if inside else text
+        return text
 
 
 def audience_of(declared: Values, tree: NodeTree) -> list[Node]:

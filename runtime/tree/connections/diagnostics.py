@@ -1,4 +1,4 @@
-"""Finds what is wrong with a connection: a signal, handler or behaviour that does not exist."""
+"""Finds what is wrong with a connection: a name that does not exist, or values that can't work."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -10,13 +10,19 @@ from diorama.runtime.nodes.keyframes.checks import clip_argument_fault
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.problems import did_you_mean
 from diorama.runtime.tree.connections.declared import Connection, handlers_of, signals_of
+from diorama.runtime.tree.connections.signal_catalog import signal_info
+from diorama.runtime.tree.connections.value_faults import argument_fault, filter_fault
 
 BehaviorTypes = Mapping[str, type[Behavior]]
 
 
 def diagnose(connection: Connection, behaviors: BehaviorTypes, for_incanto: bool) -> Iterator[Diagnostic]:
     """Yields a connection's problems. `behaviors` are the ones that the project has."""
-    found = [*_signal_problems(connection, for_incanto), *_handler_problems(connection, behaviors, for_incanto)]
+    found = [
+        *_signal_problems(connection, for_incanto),
+        *_handler_problems(connection, behaviors, for_incanto),
+        *_value_problems(connection),
+    ]
     for diagnostic in found:
         yield replace(diagnostic, address=("connections", connection.position_in_list))
 
@@ -45,6 +51,15 @@ def _handler_problems(connection: Connection, behaviors: BehaviorTypes, for_inca
         yield Diagnostic("warning", "unknown-to-incanto", f"Incanto may not have the handler '{name}'.")
     if connection.receiver and (message := clip_argument_fault(connection.receiver, name, connection.declared["args"])):
         yield Diagnostic("warning", "unknown-clip", message)
+
+
+def _value_problems(connection: Connection) -> Iterator[Diagnostic]:
+    declared = connection.declared
+    info = signal_info(connection.emitter, declared["signal"])
+    if message := filter_fault(declared, info):
+        yield Diagnostic("warning", "impossible-filter", message)
+    if message := argument_fault(declared, info, connection.handler):
+        yield Diagnostic("warning", "wrong-arguments", message)
 
 
 def _missing_handler(connection: Connection, behaviors: BehaviorTypes) -> Iterator[Diagnostic]:

@@ -33,7 +33,7 @@ def test_a_level_is_picked_for_a_connection_from_where_its_flow_looks(editor, tm
     assert problem_codes(editor) == ["missing-scene"]
     dialog = ConnectionDialog(editor.window, editor.edited_scene, None, 0)
     dialog.open()
-    (button,) = dialog.arguments.file_buttons
+    button = dialog.arguments.own.editors[0].button
     with editor.answering_dialogs(tmp_path / "game/more/two.scene.json"):
         QTest.mouseClick(button, LEFT)
         dialog.accept()

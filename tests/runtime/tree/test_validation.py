@@ -158,7 +158,11 @@ def test_bodies_may_differ_by_a_turn_about_the_axis():
         wall({"shape": "compound", "parts": [box(1, 1, 1, translation=[0, 1, 0])]}),
         wall({"shape": "polygon", "vertices": [0, 0, 9, 0, 0, 9]}, "StaticBody2D"),
         jointed()
-        | {"connections": [{"signal": "triggerEnter", "from": "Post", "to": "%Joint", "handler": "setMotorSpeed"}]},
+        | {
+            "connections": [
+                {"signal": "triggerEnter", "from": "Post", "to": "%Joint", "handler": "setMotorSpeed", "args": [1]}
+            ]
+        },
     ],
 )
 def test_the_extra_shapes_and_handlers_are_marked_as_extensions(data):

@@ -6,7 +6,7 @@ from diorama.runtime.game import Game
 from diorama.runtime.nodes.core.errors import GameError
 from diorama.runtime.tree.loading.open_scene import open_tree
 from diorama.runtime.tree.validation import validate
-from tests.support.scenes import advance, node, scene, write
+from tests.support.scenes import advance, box, node, scene, write
 
 
 def keeper(name, **keys):
@@ -19,7 +19,9 @@ def on_timeout(handler="addScore", **keys):
 
 def level(*connections):
     nodes = (keeper("A", groups=["score"]), keeper("B"), node("Rock", "Node3D", groups=["score"]))
-    return scene(node("Bell", "Timer"), *nodes, connections=connections)
+    return scene(
+        node("Bell", "Timer"), node("Ball", "RigidBody3D", collider=box(1, 1, 1)), *nodes, connections=connections
+    )
 
 
 def ring(game, *arguments):
@@ -65,6 +67,17 @@ def test_a_scene_file_in_a_prefabs_call_starts_from_the_prefab(tmp_path):
         game.find("Goal/Bell").emit("timeout")
         advance(game, 2)
         assert game.find("Next")
+
+
+def test_a_node_path_in_a_prefabs_call_leads_into_the_instance(tmp_path):
+    call = on_timeout("screen", toBehavior="GameFlow", args=["/root/Hud/Help"])
+    hud = node("Hud", "HudLayer", node("Help", "UiPanel", visible=False))
+    write(tmp_path / "sign.scene.json", scene(node("Bell", "Timer"), hud, connections=[call]))
+    data = scene({"name": "Sign", "instance": "sign.scene.json"}, node("Flow", "Node", script={"name": "GameFlow"}))
+    with Game(open_tree(write(tmp_path / "level.scene.json", data), tmp_path)) as game:
+        advance(game, 1)
+        game.find("Sign/Bell").emit("timeout")
+        assert game.find("Sign/Hud/Help").visible
 
 
 def test_a_delayed_call_comes_on_its_step_and_outlives_its_emitter(play):
@@ -122,6 +135,10 @@ def test_once_is_spent_only_by_a_signal_that_passes(play):
         ({"toBehavior": "Health"}, "unknown-handler"),
         ({"toBehavior": "ScoreKeper"}, "unknown-behavior"),
         ({"to": "A", "condition": {"test": "less", "value": "x"}}, "wrong-type"),
+        ({"to": "A", "condition": {"test": "less", "value": 1}}, "impossible-filter"),
+        ({"to": "A", "filter": {"group": "score"}}, "impossible-filter"),
+        ({"to": "Ball", "handler": "applyImpulse"}, "wrong-arguments"),
+        ({"to": "Ball", "handler": "applyImpulse", "args": ["up"]}, "wrong-arguments"),
     ],
 )
 def test_a_connection_that_cannot_work_is_a_problem(tmp_path, keys, code):
