@@ -11,6 +11,7 @@ from diorama.editor.transform.world_pose import round_for_file
 from diorama.editor.wiring.offers import Receiver
 from diorama.runtime.behaviors.behavior_fields import PositionField
 from diorama.runtime.behaviors.motion.routes import RouteBehavior
+from diorama.runtime.behaviors.physical.shatter import Shatter
 from diorama.runtime.behaviors.world_transform import units_per_metre
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.connection_fields import CONNECTION, RECEIVER_KEYS
@@ -97,6 +98,8 @@ def default_script_json(name: str, node: Node) -> Json:
     script = behavior_type.default_script_json(dimension)
     if issubclass(behavior_type, RouteBehavior):
         script["props"]["relative"] = True
+    if issubclass(behavior_type, Shatter):
+        script["props"] = script.get("props", {}) | {"keepLook": True}
     for prop, field in behavior_type.props(dimension).fields.items():
         if isinstance(field, PositionField):
             script["props"][prop] = round_for_file(end, dimension)

@@ -17,10 +17,10 @@ from diorama.panels.inspector.behavior_editor import BehaviorEditor
 from diorama.panels.inspector.custom_properties.node_editor import NodePropertiesEditor
 from diorama.panels.inspector.layer_editor import LayerEditor
 from diorama.panels.layers.picker import LayerPicker
+from diorama.panels.widgets.number_edit import is_in_radians
 from diorama.runtime.scene.diagnostics import ReferenceKind
 from diorama.runtime.scene.fields.key_codes import KeyCode
 from diorama.runtime.scene.fields.numbers import Integer
-from diorama.panels.widgets.number_edit import is_in_radians
 from diorama.runtime.scene.fields.text import Color
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.values import same_value

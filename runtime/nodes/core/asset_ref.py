@@ -7,6 +7,7 @@ from diorama.runtime.assets.library import Asset, Reader
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.problems import excerpt
+from diorama.runtime.scene.urls import is_local_url, url_rebaser
 
 T = TypeVar("T")
 
@@ -20,6 +21,12 @@ def asset_location(node: Node, prop: str, text: str = "") -> tuple[str, Path] | 
     scope = node.prop_layer_of(prop).scope
     url = scope.settings["assets"].get(text[1:], {"url": ""})["url"] if text.startswith("$") else text
     return (url, scope.file.folder) if url else None
+
+
+def url_from_scene(node: Node, prop: str) -> str:
+    """Returns what names a prop's file in the open scene, wherever the prop itself is written."""
+    url, folder = asset_location(node, prop) or ("", Path())
+    return url_rebaser(folder, node.tree.scope.file.folder)(url) if is_local_url(url) else url
 
 
 class AssetRef(Generic[T]):

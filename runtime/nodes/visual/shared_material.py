@@ -8,14 +8,13 @@ from diorama.runtime.assets.material_file import Material, grid_material, read_m
 from diorama.runtime.assets.material_format import MATERIAL_SUFFIX
 from diorama.runtime.assets.prototype_grids import BUILT_IN_SCHEME, GRID_MATERIALS
 from diorama.runtime.assets.shading import Shading
-from diorama.runtime.nodes.core.asset_ref import AssetRef, asset_location
+from diorama.runtime.nodes.core.asset_ref import AssetRef
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Node3D
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.references import FileReference
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.problems import did_you_mean, excerpt
-from diorama.runtime.scene.urls import is_local_url, url_rebaser
 
 MATERIAL_FILE_PROP = "materialFile"
 
@@ -57,12 +56,6 @@ class SharedMaterialNode(Node3D):
         """The file that `materialFile` names, which may be missing. A prototype grid has none."""
         asset = self.material_asset.asset if self._names_file else None
         return asset.source if asset and isinstance(asset.source, Path) else None
-
-    @property
-    def material_url_from_scene(self) -> str:
-        """What names its material in the open scene, wherever its own prop is written."""
-        url, folder = asset_location(self, MATERIAL_FILE_PROP) or ("", Path())
-        return url_rebaser(folder, self.tree.scope.file.folder)(url) if is_local_url(url) else url
 
     def shading_with(self, material: Material) -> Shading:
         return shading_for(self, material)
