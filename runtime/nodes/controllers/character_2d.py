@@ -211,6 +211,8 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
         self._move(game, body)
         self._is_wall_sliding &= not body.is_on_floor()
         self._animate(game, body, wanted, was_climbing)
+        if self._has_jumped:
+            self._footfalls.jump()
         if self.is_climbing != was_climbing:
             self.emit("climbStarted" if self.is_climbing else "climbEnded")
         if self._is_wall_sliding != was_sliding:
@@ -218,8 +220,6 @@ class CharacterController2D(CharacterController, incanto=Incanto.UNKNOWN):
         self._signal_footfalls(game, body)
 
     def _signal_footfalls(self, game: GameContext, body: CharacterBody2D) -> None:
-        if self._has_jumped:
-            self._footfalls.jump()
         if self.is_climbing:
             self._footfalls.hold_on()
         elif body.is_on_floor() or not self.can_jump:
