@@ -23,6 +23,7 @@ bench: setup
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.checks
 	@$(BIN)/python -m tests.benchmarks.physics_step
 	@$(BIN)/python -m tests.benchmarks.crowd
+	@$(BIN)/python -m tests.benchmarks.path_finding
 	@$(BIN)/python -m tests.benchmarks.autotiling
 	@$(BIN)/python -m tests.benchmarks.grid_maps
 	@$(BIN)/python -m tests.benchmarks.collider_tools

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
+from typing import TypeVar, cast
 
 from diorama.runtime.game.autoload_state import AutoloadState
 from diorama.runtime.game.callbacks import CallbackDispatcher
@@ -30,6 +31,8 @@ from diorama.runtime.tree.cloning import clone_subtree
 from diorama.runtime.tree.connections.manager import SignalLogger
 from diorama.runtime.tree.scene_tree import SceneTree
 from diorama.runtime.tree.validation import validate
+
+T = TypeVar("T")
 
 
 @sharing_names_except("dt", "ticks", "random", "stored", "input", "physics", "spawn", "clone")
@@ -117,6 +120,12 @@ class Game:
     def marks(self) -> list[Array]:
         """Returns the line segments that behaviours show the player, such as an aim line."""
         return self._callbacks.marks()
+
+    def shared(self, kind: type[T]) -> T:
+        """Returns the scene's one instance of a class. It is made when first asked for, and ends with the scene."""
+        if kind not in self._shared:
+            self._shared[kind] = kind()
+        return cast(T, self._shared[kind])
 
     def pick(self, pixel: Size) -> Node | None:
         """Returns the nearest node that is drawn at a pointer position."""
@@ -214,6 +223,7 @@ class Game:
         self.input.set_actions(tree.settings["input"])
         self._stage = None if tree.camera else Stage(self.physics, editing=False)  # frames the starting layout
         self._pick_cache = {}
+        self._shared: dict[type, object] = {}
         self._callbacks = CallbackDispatcher(self)
         tree.connections.start(self.signal_loggers)
 

@@ -59,7 +59,7 @@ class PathFinder:
             reached, blocked = first + 1, len(route)
             trial = blocked - 1
             while blocked - reached > 1:
-                if self._is_straight_walk(route[first], route[trial], totals[trial + 1] - totals[first]):
+                if self.is_straight_walk(route[first], route[trial], totals[trial + 1] - totals[first]):
                     reached = trial
                 else:
                     blocked = trial
@@ -67,7 +67,7 @@ class PathFinder:
             kept.append(reached)
         return route[kept]
 
-    def _is_straight_walk(self, start: int, end: int, max_edge_cost: float) -> bool:
+    def is_straight_walk(self, start: int, end: int, max_edge_cost: float) -> bool:
         """The floor must stay within a step of the line, so that what has no body can follow the line itself."""
         cells, grid = self._cells, self._grid
         first, last = cells.ground[start], cells.ground[end]

@@ -140,6 +140,10 @@ class WalkableSurface:
         """Straightens a chain of neighbouring cells, and returns the points of its corners and its ends."""
         return self.layout.to_scene(self._cells.ground[self._finder.corners(np.asarray(route))])
 
+    def can_walk_straight(self, start: int, end: int) -> bool:
+        """Returns whether the line between two cells is clear of walls, and keeps away from drops."""
+        return start == end or self._finder.is_straight_walk(start, end, max_edge_cost=0)
+
     def fits(self, points: ArrayLike) -> Array:
         """Returns whether the agent would be clear of all solids at each point. One-way platforms do not count."""
         ground = self._grid.in_columns(self.layout.to_ground(points))

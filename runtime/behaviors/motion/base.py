@@ -5,23 +5,27 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from diorama.runtime.behaviors.behavior_fields import node_link, parent_flag
+from diorama.runtime.behaviors.behavior_fields import Length, node_link, parent_flag
 from diorama.runtime.behaviors.helpers import behavior_warning
 from diorama.runtime.behaviors.rules.health import Health
 from diorama.runtime.behaviors.world_transform import nearest_spatial, set_world_transform, turn_toward, world_position
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.local_check import local_check
+from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body, CharacterBody, RigidBody
 from diorama.runtime.nodes.protocols import GameContext
-from diorama.runtime.scene.diagnostics import Diagnostic
+from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.fields.field import Flag
 from diorama.runtime.scene.fields.numbers import Number
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.json_text import Json
+
+if TYPE_CHECKING:
+    from diorama.runtime.behaviors.path_finding.follower import Follower
 
 _MAX_FALL_METRES_PER_SECOND = 50
 
@@ -75,12 +79,28 @@ class MovementBehavior(Behavior):
 class SteeringBehavior(MovementBehavior):
     """Moves a character body with move-and-slide, a rigid body by its velocity, and any other node by its position."""
 
+    find_path = Flag(
+        False, "Goes round walls and up stairs. View > Walkable Surface shows where it can go.", incanto=Incanto.NO
+    )
+    agent_radius = Length(
+        0.0,
+        "How far it keeps from walls. 0 goes by its collider, or without one is 0.3 m (12 px).",
+        when=lambda it: it.find_path,
+        incanto=Incanto.NO,
+    )
     ground = AutoFlag("Keeps to the ground and falls off edges. Automatic is on for a 3D body that can move.")
     face_path = node_link("The node that turns to face the way it goes. A sprite is mirrored.")
     turn_speed = turn_speed_field()
 
     _fall_velocity = 0.0
     _was_moving = False
+    _follower: Follower | None = None
+    _follower_settings: object = None
+
+    def ready(self, game: GameContext) -> None:
+        super().ready(game)
+        if self.find_path and (body := self.body):
+            self._follower_for(game, body)  # so that the surface is worked out as the scene loads
 
     def keeps_to_ground(self, body: Spatial) -> bool:
         wanted: bool | None = self.ground
@@ -95,9 +115,16 @@ class SteeringBehavior(MovementBehavior):
         return offset
 
     def step_toward(
-        self, game: GameContext, body: Spatial, point: Array, speed: float, stop_distance: float = 0.0
+        self, game: GameContext, body: Spatial, goal: Array | Node, speed: float, stop_distance: float = 0.0
     ) -> bool:
-        """Moves one step toward a point, and returns whether the body has arrived."""
+        """Moves one step toward a point or a node, and returns whether the body has arrived."""
+        if self.find_path:
+            follower = self._follower_for(game, body)
+            if found := follower.stride(game, goal, speed * game.dt, stop_distance):
+                self.move_by(game, body, found.step, found.heading)
+                follower.climb(game, found)
+                return found.has_arrived
+        point = world_position(goal) if isinstance(goal, Node) else goal
         offset = self.offset_between(body, world_position(body), point)
         length = math.hypot(*offset.tolist())
         stride = min(speed * game.dt, length - stop_distance)
@@ -120,6 +147,14 @@ class SteeringBehavior(MovementBehavior):
         self._was_moving = is_moving
         if (path := self.face_path) and isinstance(skin := self.find(path), Spatial):
             turn_toward(skin, step if heading is None else heading, self.turn_speed * game.dt)
+
+    def _follower_for(self, game: GameContext, body: Spatial) -> Follower:
+        settings = (body, self.keeps_to_ground(body), self.agent_radius)
+        if self._follower is None or settings != self._follower_settings:
+            from diorama.runtime.behaviors.path_finding.follower import Follower
+
+            self._follower, self._follower_settings = Follower(game, *settings), settings
+        return self._follower
 
     def _move_character(self, game: GameContext, body: CharacterBody, velocity: list[float]) -> None:
         if self.keeps_to_ground(body):

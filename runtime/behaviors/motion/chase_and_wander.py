@@ -25,7 +25,7 @@ _EYE_HEIGHT_METRES = 0.5
 
 
 class Chase(SteeringBehavior):
-    """Goes straight for another node, and stops just short of it."""
+    """Goes for another node, straight or round what is in the way, and stops just short of it."""
 
     readable = ("chasing",)
 
@@ -52,7 +52,7 @@ class Chase(SteeringBehavior):
         target = self.find(self.target)
         self.chasing = target if target and self._detects(game, body, target) else None
         if self.chasing:
-            self.step_toward(game, body, world_position(self.chasing), self.speed, self.stop_range)
+            self.step_toward(game, body, self.chasing, self.speed, self.stop_range)
         else:
             self.move_by(game, body, np.zeros(3))
 
@@ -129,6 +129,6 @@ class ZombieAI(Wander, incanto=Incanto.UNKNOWN):
         elif previous and not self.chasing:
             self.emit("calmed")
         if self.chasing:
-            self.step_toward(game, body, world_position(self.chasing), self.chase_speed, self.stop_range)
+            self.step_toward(game, body, self.chasing, self.chase_speed, self.stop_range)
         else:
             super().move(game, body)

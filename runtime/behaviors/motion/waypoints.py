@@ -66,6 +66,12 @@ class _WaypointFollower(SteeringBehavior, RouteBehavior):
         start = position = world_position(body)
         distance_left = self.speed * game.dt
         self._pause_left = count_down(self._pause_left, game.dt)
+        if self.find_path and len(points) and self.is_going and not self._pause_left:
+            index = self.next_point = self.next_point % len(points)
+            if self.step_toward(game, body, points[index], self.speed):
+                self.advance_waypoint(len(points))
+                self.emit("reachedPoint", index)
+            return
         for _ in points:
             if self._pause_left or not self.is_going:
                 break

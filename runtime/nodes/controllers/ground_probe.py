@@ -12,7 +12,8 @@ from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.physics.results import RayHit
 from diorama.runtime.nodes.protocols import Physics
 
-MIN_WALKABLE_NORMAL_Y = math.cos(math.radians(50))
+MAX_SLOPE_DEGREES = 50.0
+MIN_WALKABLE_NORMAL_Y = math.cos(math.radians(MAX_SLOPE_DEGREES))
 
 _DOWN = np.array([0.0, -1.0, 0.0])
 _HORIZONTAL = np.array([1.0, 0.0, 1.0])

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from diorama.runtime.physics.world import PhysicsWorld
 
 _LEVEL_COSINE = 0.9999
+_BODIES_PER_QUERY = 4  # a query costs about as much as looking at this many bodies
 
 
 def move_characters(world: PhysicsWorld, walkers: list[CharacterBody]) -> None:
@@ -79,7 +80,11 @@ def _solids_around(
     """Returns, for each walker, the solids that it meets within its radius."""
     colliders = world.colliders
     lows, highs = centres - radii[:, None], centres + radii[:, None]
-    nearby = (colliders.by_body[it] for it in colliders.backend.query_aabb(lows.min(0).tolist(), highs.max(0).tolist()))
+    found = colliders.backend.query_aabb(lows.min(0).tolist(), highs.max(0).tolist())
+    if len(found) > _BODIES_PER_QUERY * len(walkers):  # they are far apart, and most of these are near none of them
+        near = set().union(*map(colliders.backend.query_aabb, lows.tolist(), highs.tolist()))
+        found = [it for it in found if it in near]
+    nearby = (colliders.by_body[it] for it in found)
     solids = [it.body for it in nearby if it.node.kind in (BodyKind.STATIC, BodyKind.DYNAMIC) and it.node.enabled]
     boxes = np.reshape(list(map(colliders.backend.bounds, solids)), (-1, 2, 3))
     meets = np.asarray(((lows[:, None] <= boxes[:, 1]) & (highs[:, None] >= boxes[:, 0])).all(axis=2))
