@@ -10,6 +10,7 @@ from diorama.editor.document.scene_access import EditError
 from diorama.editor.file_moves.plan import files_used_by
 from diorama.editor.file_moves.project_folder import guess_project_folder
 from diorama.editor.project.documents import ProjectDocument
+from diorama.editor.project.make_autoload import make_autoload
 from diorama.editor.session import Session
 from diorama.panels.dialogs.asset_window import AssetWindow
 from diorama.panels.dialogs.common import Button, ask_question, choose_folder
@@ -70,6 +71,12 @@ class ProjectWindows:
         """Offers to make a project for a scene that is in none. Raises EditError."""
         if project := self._session.projects.current or self._create():
             self.open(project.path)
+
+    def make_selection_autoload(self) -> None:
+        """Offers to make a project for a scene that is in none. Raises EditError."""
+        edited_scene = self._session.scenes.current
+        if (project := self._session.projects.current or self._create()) and (node := edited_scene.selection.primary):
+            make_autoload(edited_scene, project, node)
 
     def close(self) -> None:
         for window in self.by_path.values():

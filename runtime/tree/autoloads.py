@@ -75,6 +75,11 @@ def autoload_previews(tree: SceneTree) -> Iterator[tuple[Autoload, SceneTree]]:
         yield autoload, project.autoload_trees[autoload.path]
 
 
+def with_autoload_previews(tree: SceneTree) -> list[SceneTree]:
+    """Returns the trees that hold, between them, every node that a scene will start with in Play."""
+    return [tree, *(preview for _, preview in autoload_previews(tree))]
+
+
 def find_in_autoloads(tree: SceneTree, path: str) -> Node | None:
     """Returns the node of an autoload's preview that a path from the scene's root will lead to in Play."""
     name, _, rest = path.removeprefix("/root/").partition("/")

@@ -21,5 +21,14 @@ class ProjectCommands(CommandGroup):
                 order=445,
                 icon="cog-outline",
                 enabled=self._is_editing,
-            )
+            ),
+            Command(
+                "make_autoload",
+                "Move to Pro&ject as Autoload",
+                self.projects.make_selection_autoload,
+                menu="Arrange",
+                order=405,
+                icon="earth",
+                enabled=lambda: len(self._selected_nodes) == 1 and self._has_movable_selection(),
+            ),
         ]

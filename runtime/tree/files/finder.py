@@ -17,6 +17,7 @@ from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
 from diorama.runtime.scene.scene_settings import ASSETS, PANORAMA
 from diorama.runtime.scene.urls import INNER_OVERRIDES
+from diorama.runtime.tree.autoloads import find_in_autoloads
 from diorama.runtime.tree.files.call_keys import call_keys_of
 from diorama.runtime.tree.files.uses import FileUse, FileValue, files_in_node_props, files_in_value
 from diorama.runtime.tree.loading.node_reader import NODE_RECORD
@@ -37,6 +38,7 @@ class FileFinder:
     """
 
     def __init__(self, tree: SceneTree, scope: SceneScope | None = None) -> None:
+        self._tree = tree
         self._project = tree.builder.project
         self._dimension = tree.dimension
         self._scope = scope or tree.scope
@@ -118,7 +120,9 @@ class FileFinder:
         try:
             return resolve(str(connection.get("to")), self._scope.root, self._scope.root)
         except NodePathError:
-            return None
+            # An autoload's root is the level's own node in Play, so a path in its argument starts from the level.
+            found = None if self._scope.outer else find_in_autoloads(self._tree, str(connection.get("to")))
+            return found if found and found.parent else None
 
     def _handler(self, name: str, receiver: Node | None) -> Handler | None:
         """A receiver may be spawned later, or come back by undo. Until then, any class with that handler stands in."""

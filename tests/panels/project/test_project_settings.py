@@ -12,12 +12,16 @@ from diorama.editor.build_game.game_build import BuildOptions, GameBuild
 from diorama.editor.build_game.game_data import GameData
 from diorama.editor.file_moves.moves import Moves
 from diorama.editor.operations.add_node import add_node_of_type
+from diorama.editor.operations.connections import groups_in
 from diorama.editor.project import settings
+from diorama.runtime.input.events import CallHandlerEvent
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.scene.project_file import PROJECT_FILE_NAME
 from diorama.runtime.tree.scene_layers import layers_in
-from tests.support.projects import ROLL, call, project, shown_score, take_coin, write_project
-from tests.support.scenes import scene, write
+from diorama.runtime.tree.validation import validate
+from tests.support.gameplay import signal_connection
+from tests.support.projects import ROLL, call, level, project, shown_score, take_coin, write_project
+from tests.support.scenes import node, scene, write
 
 
 def on_disk(folder):
@@ -52,6 +56,7 @@ def test_a_project_is_made_and_filled_by_mouse(editor, qtbot, tmp_path):
     assert shown_score(editor.play_paused()) == "Score 0"
 
 
+@pytest.mark.long
 def test_the_input_panel_shows_whose_an_action_is_and_moves_it(editor, qtbot, folder):
     dock = editor.window.input
     dock.set_in_view(True)
@@ -68,6 +73,30 @@ def test_the_input_panel_shows_whose_an_action_is_and_moves_it(editor, qtbot, fo
     assert list(on_disk(folder)["input"]) == ["jump"] and "roll" not in editor.edited_scene.tree.settings["input"]
 
 
+@pytest.mark.long
+def test_a_node_moves_to_the_project_with_its_wiring_and_a_rewind_repeats_it(editor, folder):
+    text = node("Text", "UiText", text="old")
+    wires = [signal_connection("Ui/Coin", "pressed", "Tally/Text", "setText", args=["new"])]
+    data = level("two.scene.json", node("Tally", "HudLayer", text), dimension=2) | {"connections": wires}
+    editor.window.files.open_path(write(folder / "levels/three.scene.json", data))
+    editor.select("Tally")
+    editor.window.commands["make_autoload"].trigger()
+    assert on_disk(folder)["autoloads"]["Tally"] == "tally.scene.json" and not editor.node("Tally")
+    assert not list(validate(editor.edited_scene.tree)) and "score" in groups_in(editor.edited_scene.tree)
+    game = editor.play_paused()
+    for path, handler in (("/root/Ui/Coin", "press"), ("/root/Hud/Score", "addScore"), ("/root/Flow", "changeScene")):
+        game.input.send(CallHandlerEvent(path, handler, ()))
+        editor.step(2)
+    run = editor.session.play_mode.run
+    run.show_step(game.ticks - 1)
+    assert run.replay_preview.tree.find("Tally/Text").text == "new"
+    again = run.restart_for_replay()
+    again.game.tick(game.ticks - 1)
+    assert shown_score(again.game) == "Score 1" and again.game.find("Tally/Text").text == "new"
+    again.discard()
+
+
+@pytest.mark.long
 def test_changes_on_disk_are_followed_and_a_damaged_file_is_left_alone(editor, folder):
     write(folder / PROJECT_FILE_NAME, project(input={"swim": ROLL}))
     editor.window.files.file_watcher.check_files()
@@ -90,6 +119,7 @@ def test_moving_files_keeps_the_project_right(editor, folder):
     assert "no longer be part of its project" in str(mover.plan(leaving, folder).warnings)
 
 
+@pytest.mark.long
 def test_a_new_tile_map_paints_with_the_projects_first_tile_set(editor, folder):
     settings.add_to_list(editor.session.projects.current, "tileSets", "art/ground.tileset.json")
     add_node_of_type(editor.edited_scene, TileMap2D)

@@ -11,7 +11,7 @@ from diorama.runtime.input.events import CallHandlerEvent
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.project_file import PROJECT_FILE_NAME
 from diorama.runtime.tree.loading.open_scene import open_tree
-from tests.support.gameplay import signal_connection
+from tests.support.gameplay import behavior_node, signal_connection
 from tests.support.projects import ROLL, call, level, project, shown_score, take_coin, write_project
 from tests.support.scenes import node, scene, write
 
@@ -152,12 +152,27 @@ def test_a_bundle_from_a_subfolder_is_a_project_and_a_plain_copy_says_that_it_is
         assert shown_score(game) == "Score 5"
 
 
+@pytest.mark.parametrize("format", ["json", "incanto"])
+def test_a_bundle_holds_a_level_that_is_reached_through_an_autoloads_game_flow(folder, tmp_path, format):
+    write(folder / "ui/hud.scene.json", scene(behavior_node("Flow", "GameFlow")))
+    wire = signal_connection("Ui/Coin", "pressed", "Hud/Flow", "changeScene", args=["end.scene.json"])
+    write(folder / "ui/end.scene.json", scene(name="End"))
+    start = write(folder / "levels/start.scene.json", level("") | {"connections": [wire]})
+    diorama.export(start, tmp_path / "out/start.scene.json", format=format, bundle=True)
+    folder.rename(tmp_path / "elsewhere")
+    with diorama.start(tmp_path / "out/start.scene.json") as game:
+        take_coin(game)
+        game.tick()
+        assert game.tree.settings["name"] == "End"
+
+
 def test_no_export_replaces_the_project_file(folder):
     with pytest.raises(SceneError, match="the project file"):
         diorama.export(folder / "menu.scene.json", folder / PROJECT_FILE_NAME)
 
 
 @pytest.mark.parametrize(("format", "name"), [("godot", "a.tscn"), ("gltf", "a.gltf"), ("resolved", "a.level.json")])
+@pytest.mark.long
 def test_the_other_exports_hold_the_autoloads_and_name_the_rest(folder, tmp_path, format, name):
     warnings = diorama.export(folder / "levels/one.scene.json", tmp_path / "out" / name, format=format)
     assert '"Hud"' in (tmp_path / "out" / name).read_text()
