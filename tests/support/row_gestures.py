@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, Q
 
 from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import ADD_ITEM
-from diorama.panels.inspector import art_editors, field_editors, link_editors
+from diorama.panels.inspector import art_editors, connection_editors, field_editors, link_editors
 from diorama.panels.inspector.behavior_editor import BehaviorEditor
 from diorama.panels.inspector.custom_properties.node_editor import NodePropertiesEditor
 from diorama.panels.inspector.layer_editor import LayerEditor
@@ -269,8 +269,9 @@ _GESTURES = {
     field_editors.ReadoutEditor: _nothing,
     field_editors.NoteEditor: _nothing,
     art_editors.PointsEditor: _nothing,
-    # These open a menu or a dialog, which test_connections_and_behaviors.py drives.
+    # These open a menu or a dialog, which tests of their own drive.
     BehaviorEditor: _nothing,
-    link_editors.ConnectionEditor: _nothing,
+    connection_editors.ConnectionEditor: _nothing,
+    connection_editors.AddConnectionEditor: _nothing,
     NodePropertiesEditor: _nothing,  # test_custom_properties.py drives it
 }
