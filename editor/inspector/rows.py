@@ -13,6 +13,7 @@ from diorama.editor.inspector.behavior_info import READABLE, readable_values, sc
 from diorama.editor.inspector.physics_info import physics_readouts
 from diorama.editor.inspector.project_rows import project_summary
 from diorama.editor.inspector.shown_properties import properties_of_nodes
+from diorama.editor.wiring.lookup import prefab_connections_of
 from diorama.editor.wiring.offers import involves
 from diorama.editor.wiring.summaries import summarize
 from diorama.runtime.nodes.core.node import Node
@@ -47,6 +48,7 @@ NOTE = Field(None, "")
 BEHAVIOR = Field(None, "")  # the first row of a behaviour's section
 GROUPS = NODE_RECORD.fields["groups"]
 CONNECTION = Field(None, "When the signal is emitted, the handler is called. Click to change it.")
+PREFAB_CONNECTION = Field(None, "A connection of the prefab. Open the prefab to change it.")
 ADD_CONNECTION = Field(None, "Calls a handler when a node emits a signal.")
 
 _CONNECTIONS_SECTION = "Connections"
@@ -174,6 +176,7 @@ class _RowBuilder:
         values = {name: node.get(name) for name in fields}
         yield from self._record_rows(node.type_name, ("props",), fields, values, owner=node)
         yield from self._script_rows(node)
+        yield from _prefab_connection_rows(node)
         yield from self._connection_rows(node)
         yield InspectorRow(
             "Node", "Groups", ("groups",), GROUPS, value=node.groups, can_reset=self._is_stored(("groups",))
@@ -382,6 +385,12 @@ def _json_without_defaults(item: Record | Variant, value: Values) -> Json:
         return {item.tag: name} | _json_without_defaults(item.cases[name], value)
     given = {name: value.get(name, it.default) for name, it in item.fields.items()}
     return as_json({name: given[name] for name, it in item.fields.items() if it.required or given[name] != it.default})
+
+
+def _prefab_connection_rows(node: Node) -> Iterator[InspectorRow]:
+    for index, it in enumerate(prefab_connections_of(node)):
+        shown = (summarize(it.declared, it.scope, seen_from=node), it.scope.file.path.name)
+        yield InspectorRow(_CONNECTIONS_SECTION, "", ("prefab", "connections", index), PREFAB_CONNECTION, value=shown)
 
 
 def _binding_rows(name: str, action: Values) -> Iterator[InspectorRow]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.play.connection_flashes import ConnectionFlashes
 from diorama.editor.play.live_edit import LiveEdit, prop_at
 from diorama.editor.play.play_changes import PlayModeChanges
 from diorama.editor.play.player_path import PlayerPathRecorder
@@ -48,6 +49,7 @@ class PlaySession:
         self._watches = [] if watches is None else watches  # shared, so that a watch can be added during the run
         self.monitors.attach(game, self._watches)
         self.replay_preview: ReplayPreview | None = None
+        self.connection_flashes = ConnectionFlashes(game, edited_scene.selection)
         self._path_recorder = PlayerPathRecorder(edited_scene, game)
 
     @property

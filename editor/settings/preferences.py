@@ -56,6 +56,7 @@ class Preferences:
     pane_height_share: float = 0.5  # of the top panes
     dims_other_tile_maps: bool = False
     last_run: bool = True
+    connections: bool = True
     parallax: bool = True
     hud: bool = False
     touch_by_mouse: bool = False

@@ -17,6 +17,7 @@ class OpenScenes(QObject):
     switched = Signal()  # `selection_changed`, `rebuilt` and `history_changed` follow it
     closed = Signal(object)  # the scene whose tab was closed
     commit_requested = Signal()  # fields must now commit any text that is being typed
+    open_requested = Signal(Path)  # a panel asks the window to open a scene file
     edited = Signal()
     rebuilt = Signal()  # the nodes were replaced without an undo step
     selection_changed = Signal()

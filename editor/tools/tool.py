@@ -90,6 +90,7 @@ class OverlayItem:
     width: float = 3.0
     text: str = ""
     is_warning: bool = False  # the text reports a problem
+    is_caption: bool = False  # the text is centred above the polygon, and drawn behind the handles
 
     @property
     def is_in_front_of_camera(self) -> bool:

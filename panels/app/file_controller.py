@@ -48,6 +48,7 @@ class FileController:
             session.scenes, session.play_mode, session.checks, session.assets, session.messages
         )
         self.file_watcher.scene_changed.connect(self._on_changed_on_disk)
+        session.scenes.open_requested.connect(self.open_path)
         session.file_mover.moved.connect(follow_moved_files)
         add_recent_file(session.scenes.current.document.path)
 

@@ -15,6 +15,7 @@ from diorama.panels.inspector.custom_properties.node_editor import NodePropertie
 from diorama.panels.inspector.field_editors import FieldEditor, InspectorContext
 from diorama.panels.inspector.layer_editor import LayerEditor
 from diorama.panels.inspector.parts_editor import PartsEditor
+from diorama.panels.inspector.prefab_connection_editor import PrefabConnectionEditor
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.collision_layers import LayerNames
 from diorama.runtime.nodes.visual.model_parts import PartSettings
@@ -84,6 +85,7 @@ _OWN_ROW_EDITORS: dict[object, type[FieldEditor]] = {
     rows.BEHAVIOR: BehaviorEditor,
     rows.CONNECTION: connection_editors.ConnectionEditor,
     rows.ADD_CONNECTION: connection_editors.AddConnectionEditor,
+    rows.PREFAB_CONNECTION: PrefabConnectionEditor,
 }
 
 

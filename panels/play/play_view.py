@@ -7,16 +7,20 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 
 from diorama.editor.play.body_drag import BodyDrag
+from diorama.editor.play.play_session import PlaySession
 from diorama.editor.play.replay.preview import ReplayPreview
 from diorama.editor.session import Session
+from diorama.editor.tools.common.connection_arrows import SelectedConnections, arrow_overlay
 from diorama.editor.tools.common.gizmo_parts import circle_points
 from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS, OverlayItem, ViewportPointer
 from diorama.editor.viewport.picking import pick, selection_cycle
 from diorama.panels.viewport.gizmo_overlay import GizmoOverlay
 from diorama.panels.viewport.navigation import CameraNavigation
+from diorama.runtime.game import Game
 from diorama.runtime.game.stage import Stage
 from diorama.runtime.geometry.free_camera import FreeCamera, free_camera
 from diorama.runtime.geometry.view import View
+from diorama.runtime.host.game_loop import GameLoop
 from diorama.runtime.host.view.game_view import GameView
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
@@ -39,6 +43,7 @@ class PlayView(GameView):
         self._navigation = CameraNavigation(self, lambda: self.camera, self.rect)
         self._press: tuple[ViewportPointer, Spatial] | None = None
         self._body_drag: BodyDrag | None = None
+        self._selected_connections = SelectedConnections()
         for signal in (
             self._navigation.moved,
             session.play_mode.scrubbed,
@@ -57,6 +62,11 @@ class PlayView(GameView):
         """Whether the HUD is drawn. It is hidden at past steps, since its state is not recorded."""
         return super().shows_hud and not (self._session.play_mode.run and self._session.play_mode.run.replay_preview)
 
+    def start(self, game: Game) -> GameLoop:
+        loop = super().start(game)
+        loop.advanced.connect(self._show_marks)
+        return loop
+
     def set_inspected(self, is_inspected: bool) -> None:
         """Turns the free camera on or off. It starts from the view of the game's camera."""
         if is_inspected and self._session.play_mode.run:
@@ -67,8 +77,7 @@ class PlayView(GameView):
         self.redraw()
 
     def redraw(self) -> None:
-        preview = self._session.play_mode.run.replay_preview if self._session.play_mode.run else None
-        self.overlay.show_gizmo(self._signal_marks(preview) if preview else [], "", "", np.zeros(2))
+        self._show_marks()
         self.sync_hud()
         self.update()
 
@@ -163,6 +172,23 @@ class PlayView(GameView):
             self.set_inspected(False)
         self._end_drag()
         self.redraw()
+
+    def _show_marks(self) -> None:
+        play, marks = self._session.play_mode.run, []
+        if play and play.replay_preview:
+            marks += self._signal_marks(play.replay_preview)
+        if play and self._session.view_options.preferences.connections:
+            marks += self._connection_marks(play)
+        self.overlay.show_gizmo(marks, "", "", np.zeros(2))
+
+    def _connection_marks(self, play: PlaySession) -> list[OverlayItem]:
+        """Over the game itself, a connection shows only as it fires. The free camera shows the idle ones too."""
+        flashes = play.connection_flashes.at(play.step_shown)
+        is_idle_shown = self.is_inspected and not flashes
+        selected = self._session.scenes.current.selection.nodes_in(self._stage.tree) if is_idle_shown else []
+        if idle := self._selected_connections.arrows(selected):
+            return arrow_overlay(idle, self.view)
+        return [mark for flash in flashes for mark in flash.overlay(self.view)]
 
     def _signal_marks(self, preview: ReplayPreview) -> list[OverlayItem]:
         sent: dict[Node, dict[str, None]] = {}

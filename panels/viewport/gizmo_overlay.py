@@ -36,10 +36,10 @@ class GizmoOverlay(QWidget):
         looks = (hovered, [mark.color for mark in marks], [picture for picture, _ in pictures])
         points = np.clip(np.concatenate([np.zeros((0, 2)), *parts]), -1e5, 1e5)
         labels: list[tuple[QRect, str, QColor]] = []
-        for mark in (it for it in marks if it.text):
-            box = self._label_rect(mark.text, mark.polygon.max(axis=0) + 8)
+        for mark in sorted((it for it in marks if it.text), key=lambda it: not it.is_caption):
+            box = self._label_rect(mark.text, self._label_corner(mark))
             while any(box.intersects(other) for other, _, _ in labels):
-                box.translate(0, box.height() // 2)
+                box.translate(0, box.height() // (-2 if mark.is_caption else 2))
             labels.append((box, mark.text, _ALARM_FILL if mark.is_warning else _READOUT_FILL))
         if readout:
             labels.append((self._label_rect(readout, cursor + np.array([18, 20])), readout, _READOUT_FILL))
@@ -61,26 +61,38 @@ class GizmoOverlay(QWidget):
                 if isinstance(mark, OverlayPictures):
                     _paint_pictures(painter, mark)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            captions = sum(bool(it.text and it.is_caption) for it in self._marks)  # their labels are listed first
+            _paint_labels(painter, self.labels[:captions])
             for mark in sorted(
                 (it for it in self._marks if not isinstance(it, OverlayPictures)),
                 key=lambda mark: (self._is_hovered(mark), isinstance(mark, Handle), mark.is_filled),
             ):
                 _paint_mark(painter, mark, _HOVER_COLOR if self._is_hovered(mark) else QColor.fromRgbF(*mark.color))
-            for box, text, fill in self.labels:
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(fill)
-                painter.drawRoundedRect(box, 4, 4)
-                painter.setPen(QColor(COLORS["text"]))
-                painter.drawText(box.adjusted(8, 0, 0, 0), _TEXT_FLAGS, text)
+            _paint_labels(painter, self.labels[captions:])
 
     def _is_hovered(self, mark: OverlayItem) -> bool:
         return isinstance(mark, Handle) and mark.name == self._hovered
+
+    def _label_corner(self, mark: OverlayItem) -> Array:
+        if not mark.is_caption:
+            return np.add(mark.polygon.max(axis=0), 8)
+        size = self._label_rect(mark.text, np.zeros(2)).size()
+        return np.array([mark.polygon[:, 0].mean() - size.width() / 2, mark.polygon[:, 1].min() - size.height() - 4])
 
     def _label_rect(self, text: str, corner: Array) -> QRect:
         size = self.fontMetrics().size(0, text)
         width, height = size.width() + 16, size.height() + 8
         x, y = np.clip(corner, 0, [max(self.width() - width, 0), max(self.height() - height, 0)])
         return QRect(int(x), int(y), width, height)
+
+
+def _paint_labels(painter: QPainter, labels: list[tuple[QRect, str, QColor]]) -> None:
+    for box, text, fill in labels:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(fill)
+        painter.drawRoundedRect(box, 4, 4)
+        painter.setPen(QColor(COLORS["text"]))
+        painter.drawText(box.adjusted(8, 0, 0, 0), _TEXT_FLAGS, text)
 
 
 def _paint_pictures(painter: QPainter, mark: OverlayPictures) -> None:

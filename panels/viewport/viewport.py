@@ -25,6 +25,7 @@ from diorama.editor.document.burst import Burst
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.materials.applying import apply_material
 from diorama.editor.session import Session
+from diorama.editor.tools.common.connection_arrows import SelectedConnections, arrow_overlay
 from diorama.editor.tools.paint.models.grid_brushes import GridBrush
 from diorama.editor.tools.paint.tiles.base import TileBrush
 from diorama.editor.tools.physics.penetration_labels import penetration_labels
@@ -83,6 +84,9 @@ class Viewport(GLWidget):
         self._cursor_pixel = np.zeros(2)
         self._placement: AssetDrop | MaterialDrop | PanoramaDrop | None = None
         self._nudges = Burst()
+        self._selected_connections = SelectedConnections()
+        for signal in (session.scenes.history_index_changed, session.scenes.rebuilt):
+            signal.connect(self._on_connections_stale)
         self._tool_button = _LEFT
         self._hold_timer = HoldTimer(self._hold, self)
         self._new_tool_input()
@@ -300,6 +304,10 @@ class Viewport(GLWidget):
         self._deferred_gizmo.request()
         self.update()
 
+    def _on_connections_stale(self) -> None:
+        self._selected_connections.forget()
+        self._deferred_gizmo.request()
+
     def _on_distances_changed(self) -> None:
         self.distance_legend.refresh(self.view.is_2d)
         self._place_distance_legend()
@@ -382,10 +390,16 @@ class Viewport(GLWidget):
         marks = [
             *penetration_labels(self._session.penetrations.found, tool_input.edited_scene, view),
             *(self.preview_overlay(view) if self.preview_overlay else ()),
+            *self._connection_marks(view),
             *tool_input.overlay_items(view),
         ]
         readout = self._material_drop.readout if self._material_drop else tool_input.readout
         self._overlay.show_gizmo(marks, tool_input.hovered_handle, readout, self._cursor_pixel)
+
+    def _connection_marks(self, view: View) -> list[OverlayItem]:
+        is_shown = self._session.view_options.preferences.connections and not self._session.toolbox.current_brush
+        selected = self._session.scenes.current.selection.nodes if is_shown else []
+        return arrow_overlay(self._selected_connections.arrows(selected), view)
 
     def _show_hud(self) -> None:
         edited_scene = self._session.scenes.current

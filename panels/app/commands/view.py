@@ -117,6 +117,9 @@ class ViewCommands(CommandGroup):
                 "metre_grid", "&Metre Lines on Surfaces", "metre_grid", menu="View", order=410, enabled=in_3d
             ),
             self._preference_toggle("last_run", "Path of the Last Run", "last_run", menu="View", order=440),
+            self._preference_toggle(
+                "connection_arrows", "Connections of the Selection", "connections", menu="View", order=445
+            ),
             self._preference_toggle("hud", "Preview the &HUD", "hud", menu="View", order=450, keys="U"),
             self._preference_toggle("fog", "Fog", "fog", menu="View", order=420, enabled=in_3d),
             self._preference_toggle(

@@ -46,6 +46,7 @@ class ConnectionManager(TreeObserver):
         self.contact_monitors: dict[Node, None] = {}  # the nodes whose contact signals have had a listener
         self.monitors_all_contacts = False  # if True, contacts emit signals even when nothing is connected
         self.delayed_calls = DelayedCalls()
+        self.on_fired: Callable[[Connection], None] | None = None  # told of each connection that passes its filter
         self._tree = tree
         self._is_started = False
         self._loggers: list[SignalLogger] = []
@@ -119,6 +120,8 @@ class ConnectionManager(TreeObserver):
 
     def _deliver(self, connection: Connection, arguments: tuple[Any, ...]) -> None:
         """A delayed call outlives its emitter, so a coin that is gone still scores."""
+        if self.on_fired:
+            self.on_fired(connection)
         if not (delay := connection.declared["delay"]):
             connection.call_handler(arguments)
             return
