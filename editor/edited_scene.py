@@ -48,6 +48,7 @@ _PLAYER_FRAME_RADIUS_METRES = 12
 class EditedScene(QObject):
     edited = Signal()  # once for each batch of changes
     rebuilt = Signal()  # nodes were rebuilt without an undo step
+    previewed = Signal()  # a preview has changed what the nodes show, but not the document
     locks_changed = Signal()
     warned = Signal(str)  # a consequence of an edit that the user should know of
     printed = Signal(str)  # a line from a script
@@ -216,7 +217,7 @@ class EditedScene(QObject):
         return node is None or not node.key.inner or address[0] in ("props", "connections")
 
     def edit(self, nodes: Sequence[Node], address: Address, label: str) -> DocumentEdit:
-        return DocumentEdit(self.document.begin(label), self.tree, nodes, address)
+        return DocumentEdit(self.document.begin(label, is_direct=True), self.tree, nodes, address)
 
     def node(self, handle: int) -> Node:
         return self.tree.nodes[NodeKey(handle)]

@@ -28,7 +28,7 @@ class PenetrationTracker(QObject):
         self._reported: list[tuple[Body, Body]] = []
         self._measured: set[Body] = set()
         self._found: list[BodyPenetration] | None = None
-        for signal in (scenes.switched, scenes.edited, scenes.selection_changed, checks.changed):
+        for signal in (scenes.switched, scenes.edited, scenes.previewed, scenes.selection_changed, checks.changed):
             signal.connect(self._invalidate)
         checks.changed.connect(self._read_reported)
 

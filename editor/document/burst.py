@@ -22,7 +22,7 @@ class Burst:
         state = (id(document), document.revision, subject)
         if state != self._last_state or time.monotonic() - self._last_time > _PAUSE_SECONDS:
             self._key = object()
-        with document.begin(label) as transaction:
+        with document.begin(label, is_direct=True) as transaction:
             transaction.merge_key = self._key
             yield transaction
         self._last_state = (id(document), document.revision, subject)

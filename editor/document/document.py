@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtGui import QUndoStack
 
 from diorama.editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
+from diorama.editor.document.preview import Preview
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.document.undo import UndoStep
 from diorama.runtime.scene.files import file_stamp
@@ -37,6 +38,8 @@ class Document:
         self.on_structure_changed: Callable[[Change], None] = lambda _: None
         self.around_batch: Callable[[], AbstractContextManager[None]] = nullcontext  # around the outermost one
         self.edit_progress: EditProgress = lambda _: nullcontext()
+        self.preview: Preview | None = None
+        self._rest_depth = 0  # how many `at_rest` blocks are open
         self._transaction: Transaction | None = None
         self._is_in_batch = False
         self._siblings = SiblingSearch()
@@ -102,11 +105,37 @@ class Document:
             finally:
                 self._is_in_batch = False
 
-    def begin(self, label: str) -> Transaction:
-        """Starts a transaction. Only one can be open, so any earlier one is interrupted."""
+    def set_preview(self, preview: Preview | None) -> None:
+        with self.batch(), self.at_rest():
+            self.preview = preview
+
+    @property
+    def shows_preview(self) -> bool:
+        return self.preview is not None and not self._rest_depth
+
+    @contextmanager
+    def at_rest(self) -> Iterator[None]:
+        """Hides any preview during the block, so that the nodes have the document's own values. Blocks may nest."""
+        if self.preview and self.shows_preview:
+            with self.batch():
+                self.preview.hide()
+        self._rest_depth += 1
+        try:
+            yield
+        finally:
+            self._rest_depth -= 1
+            if self.preview and self.shows_preview:
+                with self.batch():
+                    self.preview.show()
+
+    def begin(self, label: str, is_direct: bool = False) -> Transaction:
+        """Starts a transaction. Only one can be open, so any earlier one is interrupted.
+
+        A direct one, such as a drag, edits what the user sees. Any other finds the nodes without the preview.
+        """
         if self._transaction:
             self._transaction.interrupt()
-        self._transaction = Transaction(self, label)
+        self._transaction = Transaction(self, label, is_direct)
         return self._transaction
 
     @contextmanager
@@ -165,12 +194,12 @@ class Document:
         self.revision += 1
 
     def apply_all(self, changes: list[Change]) -> list[Change]:
-        with self.batch():
+        with self.batch(), self.at_rest():
             return list(map(self.apply, changes))
 
     def apply(self, change: Change) -> Change:
         """Applies a change and returns its inverse. Only transactions may call this."""
-        if not self._is_in_batch:
+        if not self._is_in_batch or self.shows_preview:
             return self.apply_all([change])[0]
         inverse: Change
         match change:
@@ -190,8 +219,8 @@ class Document:
 
     def set_keys(self, changes: list[SetKey]) -> list[SetKey]:
         """Like `apply`, for one change to each of many nodes."""
-        if not self._is_in_batch:
-            with self.batch():
+        if not self._is_in_batch or self.shows_preview:
+            with self.batch(), self.at_rest():
                 return self.set_keys(changes)
         inverses = list(map(self._set_key, changes))
         self.revision += len(changes)

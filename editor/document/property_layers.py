@@ -95,6 +95,8 @@ def write_value(transaction: Transaction, node: Node | None, address: Address, v
     if node is None or address[0] not in ("props", "script"):
         transaction.set(node.key.handle if node else SCENE_HANDLE, address, value)
         return
+    if not transaction.without_intercepted(address, {node: value}):
+        return
     override_address = address[:2] if address[0] == "props" else address[:1]
     inside = address[len(override_address) :]
     stored = stored_value(tree_of(node), node, override_address)
@@ -122,7 +124,7 @@ def write_prop_or_default(transaction: Transaction, node: Node, name: str, value
 def write_props(transaction: Transaction, name: str, values: Mapping[Node, Json]) -> None:
     """Writes one prop of many nodes, like `write_value`. No value may be an object."""
     entries = []
-    for node, value in values.items():
+    for node, value in transaction.without_intercepted(("props", name), values).items():
         if node.key.inner:  # its overrides share a key with those of the instance's other nodes
             write_value(transaction, node, ("props", name), value)
         else:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from types import TracebackType
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from diorama.editor.document.changes import SCENE_HANDLE, Change, InsertNode, Mo
 from diorama.editor.document.custom_overrides import are_reordered
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.undo import UndoStep
+from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.json_address import MISSING, Address, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.progress import CancelCheck
@@ -28,7 +29,7 @@ _NODE_ORDER = ("name", "type", "groups", "props", "overrides", INNER_OVERRIDES, 
 class Transaction:
     """One edit in progress. Changes after it ends are ignored, so a drag interrupted by Undo or Delete is harmless."""
 
-    def __init__(self, document: Document, label: str) -> None:
+    def __init__(self, document: Document, label: str, is_direct: bool) -> None:
         self.is_open = True
         self.merge_key: object = None  # see UndoStep
         self._document = document
@@ -39,6 +40,9 @@ class Transaction:
         self._batch_stack = ExitStack()
         self._progress_stack = ExitStack()
         self._poll_cancel: CancelCheck | None = None
+        self._rest_stack = ExitStack()
+        if not is_direct:
+            self._rest_stack.enter_context(document.at_rest())
 
     def __enter__(self) -> Transaction:
         self._batch_stack.enter_context(self.batch())
@@ -70,6 +74,16 @@ class Transaction:
         """Raises EditError if the user pressed Cancel. Call it during long work that makes no changes."""
         if self._poll_cancel and self._poll_cancel():
             raise EditError(f"{self._label} was cancelled.")
+
+    @property
+    def has_changed_structure(self) -> bool:
+        """Whether it has added, removed or moved a node."""
+        return not all(isinstance(it, SetKey) for it in self._inverses)
+
+    def without_intercepted(self, address: Address, values: Mapping[Node, Json]) -> Mapping[Node, Json]:
+        """Offers new values to the preview, if one is shown. Returns those that are still to be written."""
+        preview = self._document.preview
+        return preview.intercept(self, address, values) if preview and self._document.shows_preview else values
 
     def set(self, handle: int, address: Address, value: Json) -> None:
         """Sets a value. MISSING removes it, along with the node's top-level key if that is left empty."""
@@ -120,6 +134,7 @@ class Transaction:
             self.cancel()
         if self.is_open:
             self.is_open = False
+            self._rest_stack.close()
             self._document.history.push(UndoStep(self._label, self._inverses, self._document.apply_all, self.merge_key))
 
     def interrupt(self) -> None:
@@ -138,6 +153,7 @@ class Transaction:
         self._savepoint_index = 0
         self.rollback()
         self.is_open = False
+        self._rest_stack.close()
         return had_changes
 
     def _made_a_difference(self, inverse: Change) -> bool:

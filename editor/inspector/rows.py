@@ -18,6 +18,7 @@ from diorama.editor.wiring.offers import involves
 from diorama.editor.wiring.summaries import summarize
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import GroundOffset
+from diorama.runtime.nodes.keyframes.player import AnimationPlayer
 from diorama.runtime.nodes.visual.model_parts import PartSettings
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.diagnostics import Diagnostics
@@ -241,6 +242,8 @@ class _RowBuilder:
         label = label.removeprefix(f"{section} ")
         if at == ("props", "collider", "parts") and _are_many_pieces(value):
             yield InspectorRow(section, label, at, READOUT, value=f"{len(value)} pieces")
+        elif at == ("props", "clips") and isinstance(owner, AnimationPlayer):  # the Animation panel edits them
+            yield InspectorRow(section, label, ("clips",), READOUT, value=", ".join(value) or "none")
         elif isinstance(declared, CustomProperties):
             yield InspectorRow(section, "", at, declared, value=properties_of_nodes([owner]))
             yield from self._unreadable_property_rows(at, value)

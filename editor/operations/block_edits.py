@@ -36,7 +36,7 @@ def is_resized_by_scale(node: Node) -> bool:
 
 class _ResizeEdit:
     def __init__(self, edited_scene: EditedScene, nodes: Sequence[Node], label: str) -> None:
-        self._transaction = edited_scene.document.begin(label)
+        self._transaction = edited_scene.document.begin(label, is_direct=True)
         self._tree = edited_scene.tree
         self._nodes = nodes
 

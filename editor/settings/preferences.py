@@ -46,6 +46,8 @@ class Preferences:
     snap_steps_per_cell: float = 1.0
     snap_degrees: float = 15.0
     snap_percent: float = 10.0
+    key_snaps: bool = True  # in the Animation panel
+    key_snap_seconds: float = 0.05
     role: PlacementType = PlacementType.STATIC
     grid: bool = True
     metre_grid: bool = True

@@ -20,6 +20,7 @@ class OpenScenes(QObject):
     open_requested = Signal(Path)  # a panel asks the window to open a scene file
     edited = Signal()
     rebuilt = Signal()  # the nodes were replaced without an undo step
+    previewed = Signal()  # the nodes show other values, without an edit
     selection_changed = Signal()
     locks_changed = Signal()
     history_index_changed = Signal()  # a step was done, undone or redone
@@ -89,6 +90,7 @@ class OpenScenes(QObject):
             view_state.load_view_state(edited_scene)
         edited_scene.edited.connect(self.edited)
         edited_scene.rebuilt.connect(self.rebuilt)
+        edited_scene.previewed.connect(self.previewed)
         edited_scene.locks_changed.connect(self.locks_changed)
         edited_scene.warned.connect(self._messages.warned)
         edited_scene.selection.changed.connect(self.selection_changed)

@@ -263,7 +263,7 @@ class ToolInput:
             grabbed = self.tool.start_drag(self.edited_scene, pointer, self._pick(press.pointer))
             press.drag = grabbed or BoxSelectDrag(self.edited_scene, self._debug_draw, press.pointer)
         if press.drag:
-            press.transaction = self.edited_scene.document.begin(press.drag.label)
+            press.transaction = self.edited_scene.document.begin(press.drag.label, is_direct=True)
             try:
                 press.drag.begin(press.transaction)
             except EditError as refusal:

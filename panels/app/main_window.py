@@ -23,6 +23,8 @@ from diorama.editor.plugins.plugin import Plugin
 from diorama.editor.registry import Registry
 from diorama.editor.session import Session
 from diorama.editor.tools.tool import Tool
+from diorama.panels.animation.dock import AnimationDock
+from diorama.panels.app.commands.animation import AnimationCommands
 from diorama.panels.app.commands.arrange import ArrangeCommands
 from diorama.panels.app.commands.art import ArtCommands
 from diorama.panels.app.commands.colliders import ColliderCommands
@@ -125,6 +127,7 @@ class MainWindow(QMainWindow):
         self.projects = ProjectWindows(self, session, lambda path: self.files.open_path(path))
         self.settle_controller = SettleController(scenes, self)
         self.commands = EditorActions(self, scenes, session.messages)
+        self.animation = AnimationDock(session, self.inspector, self.panes, self.commands.run_command)
         self.add_menu = AddMenu(scenes, session.checks, self.commands.run_command, lambda: self.viewport.view, self)
         self.dock_layout = DockLayout(self, self.viewport_dock)
         self.docks = self.dock_layout.docks
@@ -186,6 +189,7 @@ class MainWindow(QMainWindow):
             self._game_log_handler.close()
             self.input.set_in_view(False)
             self.replay.set_in_view(False)
+            self.animation.set_in_view(False)
             self.layers.set_in_view(False)
             self.projects.close()
             self.session.close()
@@ -210,6 +214,7 @@ class MainWindow(QMainWindow):
             PaintingCommands(self, session),
             GridMapCommands(self, session),
             ArtCommands(self, session, self.panes),
+            AnimationCommands(self, session, layout, self.animation),
             TileAreaCommands(self, session),
             TileSetCommands(self, session, self.tile_sets),
             MaterialCommands(self, session, self.materials, self.assets),
@@ -233,6 +238,14 @@ class MainWindow(QMainWindow):
             Dock("Problems", "Problems", self.problems, area=bottom, height=120),
             Dock("Log", "Log", self.log, tabbed_with="Problems"),
             Dock("History", "History", self.history, tabbed_with="Problems"),
+            Dock(
+                "Animation",
+                "Animation",
+                self.animation,
+                tabbed_with="Problems",
+                height_in_view=310,
+                set_in_view=self.animation.set_in_view,
+            ),
             Dock(
                 "Timeline",
                 "Replay",
@@ -295,7 +308,7 @@ class MainWindow(QMainWindow):
         bar.addWidget(QWidget(minimumWidth=240))  # balances the buttons on the left, to centre Play
         self.viewport_dock.build_toolbars(self.commands, self.play_controller)
         for names in (
-            "edit_animations animate_sprite",
+            "edit_animations animate_sprite edit_clips",
             "open_prefab make_local",
             "fit make_solid",
             "best_fit split_collider trace_outline",

@@ -1,6 +1,7 @@
 """Keeps a Qt action for each registered command, and runs the commands."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence, Qt
@@ -49,6 +50,11 @@ class EditorActions:
         for command in self.registry:
             _show_state(command, self._actions[command.id])
 
+    def _run_at_rest(self, command: Command) -> None:
+        """Runs a command on the scene's own values. Only those of the View menu see a previewed animation."""
+        with nullcontext() if command.menu.startswith("View") else self._scenes.current.document.at_rest():
+            command.run()
+
     def _add_action(self, command: Command) -> None:
         action = QAction(command.text)
         if command.icon:
@@ -59,7 +65,7 @@ class EditorActions:
         action.setCheckable(command.checked is not None)
         tip = action.iconText() + (f"  ({command.keys.split(';')[0]})" if command.keys else "")
         action.setToolTip(plain_tooltip(tip) if Qt.mightBeRichText(tip) else tip)
-        action.triggered.connect(partial(self.run_command, command.run))
+        action.triggered.connect(partial(self.run_command, partial(self._run_at_rest, command)))
         _show_state(command, action)
         action.setParent(self._window)  # last, so that a command that fails above leaves nothing behind
         self._window.addAction(action)

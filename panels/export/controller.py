@@ -80,7 +80,8 @@ class ExportController:
         """Returns whether it was exported. An automatic export that fails opens no message box."""
         messages = self._session.messages
         try:
-            plan = self._plan_and_write(edited_scene, options)
+            with edited_scene.document.at_rest():
+                plan = self._plan_and_write(edited_scene, options)
         except (SceneError, GameError) as error:
             failure = f"{edited_scene.document.name} was not exported."
             messages.logged.emit(f"{failure}\n{error}", True)

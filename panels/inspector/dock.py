@@ -68,6 +68,7 @@ class _ChildContext:
 class Inspector(QScrollArea):
     """Keeps each row's widget for as long as the row exists, so that focus and drags survive a change."""
 
+    refreshed = Signal()
     dismissed = Signal()  # the user has finished typing, so the focus can return to the viewport
 
     def __init__(self, session: Session) -> None:
@@ -92,6 +93,7 @@ class Inspector(QScrollArea):
         self._live_timer.timeout.connect(self._refresh_changed_rows)
         for signal in (session.scenes.edited, session.assets.loaded):  # a file gives choices, such as its animations
             signal.connect(self._deferred_refresh.request)
+        session.scenes.previewed.connect(self._deferred_refresh.request)
         session.scenes.commit_requested.connect(self.commit_typing)
         for signal in (session.scenes.selection_changed, session.play_mode.changed, session.play_mode.scrubbed):
             signal.connect(self._show_selection)
@@ -136,6 +138,7 @@ class Inspector(QScrollArea):
             finish_layout()
         if added:
             self._scroll_to_section(added[-1].section)
+        self.refreshed.emit()
 
     def nodes_of(self, row: InspectorRow) -> list[Node]:
         """Returns the nodes that a row edits, which may be children of the selected ones."""

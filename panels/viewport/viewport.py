@@ -114,7 +114,8 @@ class Viewport(GLWidget):
             signal.connect(self.redraw)
         # One gesture may change many nodes, and the gizmo need only be placed after the last.
         self._deferred_gizmo = DeferredCall(self._show_gizmo, self)
-        session.scenes.edited.connect(self._on_edited)
+        for signal in (session.scenes.edited, session.scenes.previewed):
+            signal.connect(self._on_edited)
 
     @property
     def view(self) -> View:

@@ -16,7 +16,7 @@ _SECTIONS = (  # the ids of commands
     "drop settle repeat group ungroup make_parallax lock hide",
     "edit_material make_material_unique",
     "save_prefab make_autoload open_prefab make_local revert",
-    "add_behavior connect fit best_fit trace_outline split_collider make_solid add_tag_area frame",
+    "add_behavior connect animate fit best_fit trace_outline split_collider make_solid add_tag_area frame",
 )
 _MAX_NODES_LISTED = 12
 

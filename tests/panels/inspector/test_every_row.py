@@ -22,6 +22,7 @@ NODE_FIELDS_WITHOUT_A_ROW = CUSTOM_PROPERTIES | {
     r"(Polygon2D|Solid3D).props.points": "They are dragged in the viewport.",
     r".*2D.props.collider\(tiles\).(offset|tag)": "Only an area under a tile map is offered that shape.",
     r"ModelInstance3D.props.(onlyPart|parts.*)": "They show once a model has loaded, and have tests of their own.",
+    r"AnimationPlayer.props.clips.*": "The Animation panel edits them.",
     r"TileMap2D.props.drawOrder": "It shows only where tiles overlap.",
     r"AnimatedSprite2D.props.animations.\*.(frames|durations)": "The animations dialog makes them.",
     r"(Rigid|Character)Body3D.props.collider\((trimesh|heightfield)\).offset": "A moving body can't be hollow.",

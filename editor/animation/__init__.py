@@ -1,0 +1,1 @@
+"""Editing and previewing the clips of an AnimationPlayer."""

@@ -1,0 +1,1 @@
+"""The Animation panel, which edits the clips of an AnimationPlayer."""
