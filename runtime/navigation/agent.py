@@ -18,7 +18,7 @@ class Agent:
     height: float
     max_slope: float = 45.0  # in degrees
     step_height: float = 0.0
-    is_rounded: bool = True  # a capsule, or else a cylinder (a rectangle in 2D); only `fits` tells them apart
+    is_rounded: bool = True  # a capsule, or else a cylinder (a rectangle in 2D)
 
     def __post_init__(self) -> None:
         if not (0 < self.radius < math.inf and 0 < self.height < math.inf):

@@ -28,7 +28,9 @@ def clip_to_columns(corners: Array, gradients: Array, window: Array) -> Parts:
     """
     starts = np.ascontiguousarray(corners.transpose(2, 1, 0))  # by axis, edge and triangle
     edges = np.roll(starts, -1, axis=1) - starts
-    in_row, row = _cells_between(starts[1].min(axis=0), starts[1].max(axis=0), window[1::2])
+    near = np.flatnonzero((starts[0].max(axis=0) >= window[0]) & (starts[0].min(axis=0) <= window[2]))
+    in_row, row = _cells_between(starts[1].min(axis=0)[near], starts[1].max(axis=0)[near], window[1::2])
+    in_row = near[in_row]
     left, right, crossings = _row_extents(starts[:2].take(in_row, axis=2), edges[:2].take(in_row, axis=2), row)
     strip, u = _cells_between(left, right, window[::2])
     triangle, v = in_row[strip], row[strip]

@@ -42,9 +42,9 @@ def find_rows(keys: Array, firsts: Array, width: int = 1) -> tuple[Array, Array]
     return np.arange(len(firsts)).repeat(counts), ranges(starts, counts)
 
 
-def take(table: Table, rows: Array | slice) -> Table:
+def take(table: Table, rows: Array) -> Table:
     make: Any = type(table)
-    return make(*(it[rows] if isinstance(rows, slice) else it.take(rows, axis=0) for it in table))
+    return make(*(it.take(rows, axis=0) for it in table))
 
 
 def join(tables: Sequence[Table]) -> Table:

@@ -26,9 +26,13 @@ class Grid:
         return self.agent.radius / 200
 
     @property
+    def height_error(self) -> float:
+        """How far off the height of a cell on curved ground may be."""
+        return self.cell_size / 4
+
+    @property
     def step_height(self) -> float:
-        """The agent's, but no less than the error in the heights of cells on curved ground."""
-        return max(self.agent.step_height, self.cell_size / 4) + self.tolerance
+        return max(self.agent.step_height, self.height_error) + self.tolerance
 
     @property
     def drop_range(self) -> float:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.navigation.agent import Agent, Layout
-from diorama.runtime.navigation.cells import Cells, distances_to_boxes, find_cells
+from diorama.runtime.navigation.cells import Cells, distances_to_boxes, find_cells, rounded_distances
 from diorama.runtime.navigation.columns import ROW, find_rows, keys_at, take
 from diorama.runtime.navigation.grid import CELLS_PER_RADIUS
 from diorama.runtime.navigation.level_spans import LevelSpans
@@ -40,6 +40,7 @@ class WalkableSurface:
         self.layout = grid.layout
         self.cell_size = grid.cell_size
         self.is_coarse = grid.cell_size > grid.agent.radius / CELLS_PER_RADIUS  # the level was too large for fine cells
+        self.is_cropped = grid.limits != spans.within  # a huge floor is covered only around the other bodies
         self.body_paths = tuple(spans.body_numbers)  # the floor of a top-down level has an empty path
         self.bodies = cells.body  # the index in `body_paths` of what each cell lies on
         self.has_room = cells.has_room  # whether the agent is clear of walls there
@@ -54,7 +55,8 @@ class WalkableSurface:
     ) -> WalkableSurface:
         """`top_down` counts only in 2D. `within` is two opposite corners of the area to cover, at any height.
 
-        Raises LevelTooLargeError if the colliders have too many triangles.
+        A level that is too large is cropped or gets coarse cells. Raises LevelTooLargeError if the colliders have
+        too many triangles.
         """
         layout = Layout.SPACE_3D if snapshot.dimension == 3 else Layout.TOP_DOWN if top_down else Layout.SIDE_VIEW
         limits: Vec | None = None
@@ -65,7 +67,7 @@ class WalkableSurface:
 
     def updated(self, snapshot: Snapshot) -> WalkableSurface:
         """Returns the surface of a changed level, whose cells have new numbers, or this one if nothing has changed."""
-        spans = LevelSpans(snapshot, self.agent, self.layout, self._grid.limits, self._spans)
+        spans = LevelSpans(snapshot, self.agent, self.layout, self._spans.within, self._spans)
         if spans.by_solid.keys() == self._spans.by_solid.keys():
             return self
         return WalkableSurface(spans, patched(self._cells, self._spans, spans))
@@ -161,9 +163,7 @@ class WalkableSurface:
         overlap = np.minimum(spans.high[span] - feet, feet + agent.height - spans.low[span])
         point, span, overlap = (it[overlap > tolerance] for it in (point, span, overlap))
         distance = distances_to_boxes(ground[point, :2], spans.box[span]) * self.cell_size
-        if agent.is_rounded and self.layout is not Layout.TOP_DOWN:
-            cap = min(agent.radius, agent.height / 2)
-            distance = np.hypot(distance, np.maximum(1 - overlap / cap, 0) * agent.radius)
+        distance = rounded_distances(distance, overlap, self._grid)
         return np.bincount(point[distance < agent.radius - tolerance], minlength=len(ground)) == 0
 
     @cached_property
