@@ -33,7 +33,8 @@ def check_tree(tree: SceneTree, for_incanto: bool = False) -> list[SceneDiagnost
 def quick_fix_for(diagnostic: SceneDiagnostic, tree: SceneTree, checks: Registry[Check]) -> Check | None:
     """Returns the check that can fix a diagnostic in this scene's own file, or None."""
     code, node = diagnostic.diagnostic.code, diagnostic.node
-    if code not in checks or node is None or node.key.inner or node not in tree:
+    if code not in checks or node is None or node not in tree:
         return None
     check = checks[code]
-    return check if check.fix_label and check.can_fix(node) else None
+    is_in_reach = check.fixes_prefab_parts or not node.key.inner
+    return check if check.fix_label and is_in_reach and check.can_fix(node) else None

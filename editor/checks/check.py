@@ -33,6 +33,7 @@ class Check:
     is_local = False
     order = 1000  # its place in the list of problems
     fix_label = ""  # the name of its quick fix, if it has one
+    fixes_prefab_parts = False  # its fix also works for a node inside a prefab instance
 
     def nodes(self, tree: SceneTree) -> list[Node]:
         """Returns the nodes to check. A check that is not local may narrow them, so that an edit stays cheap."""
@@ -47,8 +48,19 @@ class Check:
         if message := self.warning(node, physics):
             yield CheckWarning(message)
 
+    def label_for(self, node: Any) -> str:
+        """Override this if what the quick fix does depends on the node."""
+        return self.fix_label
+
     def can_fix(self, node: Any) -> bool:
         return True
 
     def fix(self, transaction: Transaction, node: Any, physics: PhysicsWorld) -> None:
         raise NotImplementedError
+
+
+class FormatFix(Check):
+    """Only supplies the quick fix for a problem that validation finds, and so visits no nodes itself."""
+
+    def nodes(self, tree: SceneTree) -> list[Node]:
+        return []

@@ -85,7 +85,7 @@ class CheckRunner(QObject):
             ]:
                 start(self._scenes.current, nodes)
         diagnostics = [it for it in diagnostics if it.diagnostic.code not in self.background_fixes]
-        labels = (check.fix_label for it in diagnostics if (check := self.quick_fix_for(it)))
+        labels = (check.label_for(it.node) for it in diagnostics if (check := self.quick_fix_for(it)))
         with self._scenes.current.document.begin(next(labels, "")) as transaction:
             for diagnostic in diagnostics:
                 is_current = (diagnostic.node, diagnostic.diagnostic.code) in current

@@ -4,7 +4,7 @@ import inspect
 from collections import defaultdict
 from typing import Literal, NamedTuple
 
-from diorama.runtime.nodes.core.node import Node, behaviors_of
+from diorama.runtime.nodes.core.node import Node, behavior_owner, behaviors_of
 from diorama.runtime.nodes.core.reflection import Handler, Reflected
 from diorama.runtime.nodes.core.script_names import script_attribute
 from diorama.runtime.scene.fields.containers import Values
@@ -51,10 +51,11 @@ def trees_in_game(tree: SceneTree) -> list[SceneTree]:
 
 
 def involves(declared: Values, node: Node) -> bool:
-    """Returns whether one of the scene's own connections starts at a node, or calls it."""
+    """Returns whether one of the scene's own connections starts at or calls a node, or one of its extra behaviours."""
     tree = tree_of(node)
     receiver = receiver_of(declared, tree)
-    if node is receiver or node is tree.find(declared["from"]):
+    ends = (it for it in (receiver, tree.find(declared["from"])) if isinstance(it, Node))
+    if any(node is end or node is behavior_owner(end) for end in ends):
         return True
     return (
         isinstance(receiver, Broadcast)

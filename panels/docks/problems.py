@@ -102,7 +102,7 @@ class ProblemsPanel(QTreeWidget):
         if self._play_mode.run:
             return ""
         if check := self._checks.quick_fix_for(entry):
-            return check.fix_label
+            return check.label_for(entry.node)
         return _RELINK_LABEL if _is_broken_link(entry) else ""
 
     def _show_row(self, index: int, row: _Row) -> None:

@@ -52,6 +52,12 @@ def raise_on_errors(problems: Iterable[Problem]) -> None:
 
 def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """Returns a suggestion to append to a message, with a leading space, or "" if no known word is close."""
+    meant = closest_word(word, known, cutoff)
+    return f" Did you mean '{meant}'?" if meant else ""
+
+
+def closest_word(word: str, known: Iterable[str], cutoff: float) -> str:
+    """Returns the known word that is most like this one, or "" if none is close."""
     by_lower_case = {name.lower(): name for name in known}
     word, candidates = word.lower()[:100], list(by_lower_case)
     if len(candidates) > _MAX_COMPARED:  # comparing is slow, so only the word's alphabetical neighbours are tried
@@ -59,7 +65,7 @@ def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
         start = max(bisect(candidates, word) - _MAX_COMPARED // 2, 0)
         candidates = candidates[start : start + _MAX_COMPARED]
     close = difflib.get_close_matches(word, candidates, n=1, cutoff=cutoff)
-    return f" Did you mean '{by_lower_case[close[0]]}'?" if close else ""
+    return by_lower_case[close[0]] if close else ""
 
 
 def and_more(count: int) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from diorama.editor.checks import built_in_checks, check_world, quick_fix_for
+from diorama.editor.checks.check import FormatFix
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.session import Session
 from tests.support.bodies import thing_body
@@ -175,7 +176,9 @@ def test_a_rule_names_its_node_and_its_fix_repairs_it_in_one_undo_step(session, 
 
 
 def test_every_rule_has_a_test_case_here_or_in_the_model_tests():
-    assert {case[0] for case in CASES} | {"concave-model"} == {check.id for check in built_in_checks()}
+    assert {case[0] for case in CASES} | {"concave-model"} == {
+        it.id for it in built_in_checks() if not isinstance(it, FormatFix)
+    }
 
 
 @pytest.mark.parametrize(
