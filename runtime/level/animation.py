@@ -2,14 +2,12 @@
 
 from typing import Any
 
-import numpy as np
-
 from diorama.runtime.geometry import rotations
 from diorama.runtime.level.data import numbers
 from diorama.runtime.nodes.core.node import to_json_value
 from diorama.runtime.nodes.keyframes.binding import BoundTrack, bind_tracks, call_fault
 from diorama.runtime.nodes.keyframes.clips import Clip
-from diorama.runtime.nodes.keyframes.offsets import with_offset
+from diorama.runtime.nodes.keyframes.offsets import angles_add_up, with_offset
 from diorama.runtime.nodes.keyframes.player import AnimationPlayer
 from diorama.runtime.nodes.keyframes.poser import within_range
 from diorama.runtime.nodes.keyframes.properties import read_property
@@ -35,23 +33,14 @@ def _track(bound: BoundTrack) -> Json:
     data = {"target": node.path, "property": name, "wasOffset": track.offset}
     if track.offset:
         rest = read_property(node, name)
-        if name == "rotation" and isinstance(rest, tuple) and not _angles_add_up(rest, values):
+        if name == "rotation" and isinstance(rest, tuple) and not all(angles_add_up(rest, it) for it in values):
             data["restRotation"] = numbers(rotations.from_euler(rest))
-        elif name == "rotation":
-            values = list(np.add(rest, values).tolist())
         else:
-            values = [
-                with_offset(name, rest, it, node.get("rotation") if name == "position" else None) for it in values
-            ]
-    values = [within_range(field, tuple(it) if isinstance(it, list) else it) for it in values]
+            rotation = node.get("rotation") if name == "position" else None
+            values = [with_offset(name, rest, it, rotation) for it in values]
+    values = [within_range(field, it) for it in values]
     keys = zip(track.keys, values, strict=True)
     return data | {"keys": [{"time": key.time, "value": _plain(it), "easing": key.easing} for key, it in keys]}
-
-
-def _angles_add_up(rest: tuple[float, ...], offsets: list[Any]) -> bool:
-    """In XYZ order they do, if the offsets turn about no axis that comes before the last one of the rest rotation."""
-    last_axis = max(np.flatnonzero(rest), default=0)
-    return not np.any(np.array(offsets)[:, :last_axis])
 
 
 def _plain(value: Any) -> Json:

@@ -5,6 +5,9 @@ number or vector is added. `rest` is the property's value with no clip applied, 
 `rotation` then.
 """
 
+from collections.abc import Sequence
+from functools import lru_cache
+from operator import add, mul
 from typing import Any
 
 import numpy as np
@@ -15,13 +18,24 @@ from diorama.runtime.geometry.rotations import Array
 
 def with_offset(name: str, rest: Any, offset: Any, rest_rotation: Any) -> Any:
     """Returns the value that an offset gives the property `name`."""
+    if not isinstance(rest, tuple | list):
+        return float(rest + offset)
     if name == "scale":
-        return _plain(np.multiply(rest, offset))
-    if name == "position":
-        return _plain(np.add(rest, _axes(rest_rotation, len(rest)) @ offset))
-    if _is_euler(name, rest) and any(rest) and any(offset):
-        return rotations.to_euler(_axes(rest, 3) @ _axes(offset, 3), np.add(rest, offset))
-    return _plain(np.add(rest, offset))
+        return tuple(map(mul, rest, offset))
+    if name == "position":  # without NumPy, since a game does this for each track in each step
+        offset = [sum(map(mul, row, offset)) for row in _axis_rows(_angles(rest_rotation))[: len(rest)]]
+    total = tuple(map(add, rest, offset))
+    if name == "rotation" and not angles_add_up(rest, offset):
+        return rotations.to_euler(_axes(rest, 3) @ _axes(offset, 3), total)
+    return total
+
+
+def angles_add_up(rest: Sequence[float], offset: Sequence[float]) -> bool:
+    """Returns whether one XYZ rotation after another is simply their sum.
+
+    It is, if the offset turns about no axis that comes before the last one that the rest rotation turns about.
+    """
+    return not any(offset[: 2 if rest[2] else 1 if rest[1] else 0])
 
 
 def offset_between(name: str, rest: Any, value: Any, rest_rotation: Any) -> Any:
@@ -41,16 +55,24 @@ def without_offset(name: str, value: Any, offset: Any, rest_rotation: Any) -> An
         return _ratio(value, offset, value)
     if _is_euler(name, value):
         return rotations.to_euler(_axes(value, 3) @ _axes(offset, 3).T, np.subtract(value, offset))
-    return with_offset(name, value, np.negative(offset), rest_rotation)
+    return with_offset(name, value, _plain(np.negative(offset)), rest_rotation)
 
 
 def _is_euler(name: str, value: Any) -> bool:
     return name == "rotation" and isinstance(value, tuple | list)
 
 
+def _angles(rotation: Any) -> tuple[float, ...]:
+    return tuple(rotation) if isinstance(rotation, tuple | list) else (0.0, 0.0, rotation or 0.0)
+
+
 def _axes(rotation: Any, dimension: int) -> Array:
-    angles = rotation if isinstance(rotation, tuple | list) else (0.0, 0.0, rotation or 0.0)
-    return rotations.to_matrix(np.array(rotations.from_euler(angles)))[:dimension, :dimension]
+    return rotations.to_matrix(np.array(rotations.from_euler(_angles(rotation))))[:dimension, :dimension]
+
+
+@lru_cache(maxsize=4096)
+def _axis_rows(angles: tuple[float, ...]) -> list[list[float]]:
+    return list(_axes(angles, 3).tolist())
 
 
 def _ratio(value: Any, divisor: Any, if_zero: Any) -> Any:

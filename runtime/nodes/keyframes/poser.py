@@ -81,4 +81,6 @@ class ClipPoser:
 def within_range(field: Field[Any], value: Any) -> Any:
     if not isinstance(field, Numeric):
         return value
-    return tuple(map(field.clamp, value)) if isinstance(value, tuple) else field.clamp(value)
+    if not isinstance(value, tuple):
+        return field.clamp(value)
+    return value if field.minimum <= min(value) and max(value) <= field.maximum else tuple(map(field.clamp, value))

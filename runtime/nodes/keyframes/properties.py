@@ -38,6 +38,8 @@ def split_property(node: Node, name: str) -> tuple[Node | Behavior, str, tuple[s
 
 
 def read_property(node: Node, name: str) -> Any:
+    if "." not in name:  # the usual case, which a game meets in every step
+        return node.get(name)
     holder, prop, inner = split_property(node, name)
     value = holder.get(prop)
     for key in inner:
