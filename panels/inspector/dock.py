@@ -3,9 +3,10 @@
 import itertools
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QScrollArea,
     QSizePolicy,
     QToolButton,
@@ -32,7 +33,7 @@ from diorama.editor.operations.block_edits import begin_block_edit
 from diorama.editor.registry import Registry
 from diorama.editor.session import Session
 from diorama.panels.inspector.editor_types import BUILT_IN_FIELD_EDITORS, EditorFactory, editor_for
-from diorama.panels.inspector.header import Header, Summary, finish_layout
+from diorama.panels.inspector.header import Header, Summary
 from diorama.panels.inspector.row_widget import RowWidget
 from diorama.panels.theme import icon, plain_menu_text
 from diorama.panels.widgets.common import DeferredCall, configured
@@ -40,6 +41,7 @@ from diorama.panels.widgets.line_edit import LineEdit, MultilineEdit
 from diorama.runtime.nodes.core.node import Node
 
 _LIVE_REFRESH_MILLISECONDS = 200
+_NESTED_LAYOUTS = 4  # an editor, its row, the list and the scroll area
 
 
 class _ChildContext:
@@ -119,8 +121,7 @@ class Inspector(QScrollArea):
         self._extras = shared_extras(self.nodes)
         rows = with_visual_rows(with_extra_rows(rows, self._extras), self.visuals)
         added = [row for row in rows if row.definition is BEHAVIOR and row not in self.rows] if only_changes else []
-        needs_rebuild = rows != list(self.rows) or not (only_changes or all(map(self._has_right_editor, rows)))
-        if needs_rebuild:
+        if rows != list(self.rows) or not (only_changes or all(map(self._has_right_editor, rows))):
             self._rebuild_rows(rows)
         one_of_each = {(row.is_of_visual, row.extra): row for row in rows}
         samples = {key: _samples_of(self.nodes_of(row)) for key, row in one_of_each.items()}
@@ -134,8 +135,6 @@ class Inspector(QScrollArea):
         else:
             self.header.show_for(scene, self.nodes)
             self.summary.show_for(self.session, scene, self.nodes)
-        if needs_rebuild or not only_changes:
-            finish_layout()
         if added:
             self._scroll_to_section(added[-1].section)
         self.refreshed.emit()
@@ -181,6 +180,8 @@ class Inspector(QScrollArea):
 
     def _scroll_to_section(self, section: str) -> None:
         """Shows as much of a section as fits, from its heading down."""
+        for _ in range(_NESTED_LAYOUTS):  # Qt passes a change of size up by one widget at a time
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         last = [widget for row, widget in self.rows.items() if row.section == section][-1]
         for widget in (last, self._heading(section)):
             self.ensureWidgetVisible(widget, 0, 8)
@@ -205,6 +206,8 @@ class Inspector(QScrollArea):
         self.refresh()
 
     def _rebuild_rows(self, rows: list[InspectorRow]) -> None:
+        for listed in (self.summary, *self._headings.values(), *self.rows.values()):
+            self._list.removeWidget(listed)  # `takeAt` would leave stale heights for wrapped text
         old, self.rows = self.rows, {}
         for row in rows:
             self.rows[row] = old.pop(row) if row in old and self._has_right_editor(row) else self._new_row(row)
@@ -214,8 +217,6 @@ class Inspector(QScrollArea):
                 self.dismissed.emit()  # otherwise Qt would move the focus to another field
             widget.hide()
             widget.deleteLater()
-        while self._list.takeAt(0):
-            pass
         for section, members in itertools.groupby(rows, key=lambda row: row.section):
             self._list.addWidget(self._heading(section))
             for row in members:

@@ -3,9 +3,9 @@
 import inspect
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QGridLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from diorama.editor.document.scene_access import SceneAccess
 from diorama.editor.inspector.behavior_info import as_paragraph
@@ -18,15 +18,8 @@ from diorama.panels.widgets.common import ElidedLabel, configured, hbox, text_bu
 from diorama.panels.widgets.line_edit import LineEdit
 from diorama.runtime.nodes.core.node import Node
 
-_NESTED_LAYOUTS = 5  # an editor, its row, the list, the scroll area, and the list again if a scroll bar appears
 _ADD_TIP = "Gives the selection one more behaviour, such as Health or Patrol."
 _IN_PREFAB_TIP = "This node is part of a prefab. Open the prefab to give it a behaviour."
-
-
-def finish_layout() -> None:
-    """Qt passes a change of size up one widget on each turn of the event loop, and paints squeezed text meanwhile."""
-    for _ in range(_NESTED_LAYOUTS):
-        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 class Header(QWidget):
@@ -92,7 +85,6 @@ class Summary(QWidget):
             line.addWidget(button)
             button.setVisible(action.isEnabled())
             action.enabledChanged.connect(button.setVisible)
-            action.enabledChanged.connect(finish_layout)
 
     def show_for(self, session: Session, scene: SceneAccess, nodes: Sequence[Node]) -> None:
         if nodes[1:]:

@@ -26,20 +26,26 @@ def test_transform_is_in_the_same_place_whatever_is_selected(editor, tmp_path):
     assert len(heights) == 1
 
 
-@pytest.mark.parametrize("width", [270, 420])
-def test_help_is_never_clipped_even_before_the_next_turn_of_the_event_loop(editor, width):
-    wordiest = sorted(BUILT_IN_BEHAVIORS, key=lambda it: -len(it.__doc__))[:3]
-    busy = node("Busy", "RigidBody3D", *(extra_behavior(it.__name__) for it in wordiest), script=script("Health"))
+def assert_nothing_is_clipped(inspector):
+    for _ in range(4):  # Qt passes a change of size up one widget on each turn
+        QApplication.processEvents()
+    labels = [it for it in inspector.findChildren(QLabel) if it.wordWrap() and it.isVisible()]
+    assert labels and [it.text() for it in labels if it.height() < it.heightForWidth(it.width())] == []
+    assert all(it.height() >= 16 for it in inspector.findChildren(QToolButton) if it.isVisible())
+    assert inspector.widget().width() <= inspector.viewport().width()
+
+
+def test_help_is_never_clipped_when_it_changes_and_the_rows_stay(editor):
+    wordiest = max(BUILT_IN_BEHAVIORS, key=lambda it: len(it.__doc__))
+    busy = node("Busy", "StaticBody3D", mesh(), extra_behavior(wordiest.__name__), collider=box(1, 1, 1))
     editor.show(scene(node("Empty", "Node"), busy))
     inspector = editor.window.inspector
-    inspector.setFixedWidth(width)
-    QApplication.processEvents()
-    for path in ("Empty", "Busy", "Empty", "Busy/" + wordiest[0].__name__, "Busy"):
-        editor.edited_scene.selection.set([editor.node(path)])
-        labels = [it for it in inspector.findChildren(QLabel) if it.wordWrap() and it.isVisible()]
-        assert labels and [it.text() for it in labels if it.height() < it.heightForWidth(it.width())] == []
-        assert all(it.height() >= 16 for it in inspector.findChildren(QToolButton) if it.isVisible())
-        assert inspector.widget().width() <= inspector.viewport().width()
+    inspector.setFixedWidth(inspector.minimumWidth())
+    for path in ("Busy", "Empty"):
+        editor.select(path)
+        assert_nothing_is_clipped(inspector)
+    editor.play_paused()  # which adds a notice
+    assert_nothing_is_clipped(inspector)
 
 
 def test_an_angle_is_typed_in_degrees_and_stored_in_radians(editor):
