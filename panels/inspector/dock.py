@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QScrollArea,
@@ -134,6 +134,7 @@ class Inspector(QScrollArea):
             self.name.show_text(self.nodes[0].name)
         else:
             self.header.show_for(scene, self.nodes)
+            self._place_header()
             self.summary.show_for(self.session, scene, self.nodes)
         if added:
             self._scroll_to_section(added[-1].section)
@@ -162,9 +163,21 @@ class Inspector(QScrollArea):
         else:
             super().keyPressEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_header()
+
+    def _place_header(self) -> None:
+        """Keeps the header above the rows, where it does not scroll."""
+        height = self.header.sizeHint().height()
+        self.header.resize(self.viewport().width(), height)
+        if self.viewportMargins().top() != height:
+            self.setViewportMargins(0, height, 0, 0)
+
     def _build(self) -> None:
         content = configured(QWidget(), objectName="panel")
         self.header = Header(self.session)
+        self.header.setParent(self)
         self.name = self.header.name
         self.name.committed.connect(self._rename)
         self.summary = Summary()
@@ -172,8 +185,7 @@ class Inspector(QScrollArea):
         self._list = configured(QVBoxLayout(), spacing=3)
         self._list.addWidget(self.summary)
         layout = configured(QVBoxLayout(content), spacing=3)
-        layout.setContentsMargins(8, 4, 8, 8)
-        layout.addWidget(self.header)
+        layout.setContentsMargins(8, 0, 8, 8)
         layout.addLayout(self._list)
         layout.addStretch()
         self.setWidget(content)
@@ -197,6 +209,7 @@ class Inspector(QScrollArea):
     def _show_selection(self) -> None:
         if all(node in self.scene.tree for node in self.nodes):
             self.commit_typing()
+        old_keys, old_rows = [it.key for it in self.nodes], list(self.rows)
         self.scene = self.session.play_mode.shown_scene
         self.nodes = self.session.scenes.current.selection.nodes_in(self.scene.tree)
         if self.session.play_mode.run:
@@ -204,6 +217,8 @@ class Inspector(QScrollArea):
         else:
             self._live_timer.stop()
         self.refresh()
+        if old_keys != [it.key for it in self.nodes] and old_rows != list(self.rows):
+            self.verticalScrollBar().setValue(0)  # among nodes with the same rows, the place is worth keeping
 
     def _rebuild_rows(self, rows: list[InspectorRow]) -> None:
         for listed in (self.summary, *self._headings.values(), *self.rows.values()):

@@ -36,7 +36,7 @@ class Header(QWidget):
             lambda: BehaviorPicker(self.add_behavior, session, session.scenes.current.selection.nodes)
         )
         grid = configured(QGridLayout(self), spacing=6)
-        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setContentsMargins(8, 4, 8, 4)
         grid.setColumnStretch(1, 1)
         grid.addWidget(self._icon, 0, 0)
         grid.addWidget(self.name, 0, 1, 1, 2)

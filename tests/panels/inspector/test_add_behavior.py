@@ -1,5 +1,6 @@
 """Add Behaviour, and a node's behaviours shown together in the inspector."""
 
+import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
@@ -56,6 +57,7 @@ def test_a_second_behaviour_is_added_edited_played_and_removed_from_its_nodes_in
     assert sections(editor) == ["Behaviour: Pickup"] and not editor.node("Coin").children
 
 
+@pytest.mark.long
 def test_a_selection_shows_and_edits_the_behaviours_that_all_of_it_has(editor):
     editor.show(scene(area("A", script=script("Pickup")), area("B", extra_behavior("Wallet"), script=script("Health"))))
     editor.edited_scene.selection.set(map(editor.node, "AB"))
@@ -66,6 +68,7 @@ def test_a_selection_shows_and_edits_the_behaviours_that_all_of_it_has(editor):
     assert [editor.node(f"{it}/Oscillate").behavior.period for it in "AB"] == [7, 7]
 
 
+@pytest.mark.long
 def test_two_of_a_kind_have_a_section_each_and_a_first_one_never_goes_to_the_parent(editor):
     editor.show(scene(node("Props", "Node3D", node("Keg", "Node3D"))))
     editor.select("Props/Keg")
@@ -75,6 +78,7 @@ def test_two_of_a_kind_have_a_section_each_and_a_first_one_never_goes_to_the_par
     assert len(set(sections(editor))) == 4 and behaviors_of(keg)[1].creature is keg
 
 
+@pytest.mark.long
 def test_an_instance_takes_one_more_but_a_node_inside_it_does_not(editor, tmp_path):
     write(
         tmp_path / "coin.scene.json", scene() | {"root": area("Coin", node("Glow", "Node3D"), script=script("Pickup"))}

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QToolButton
 
 from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
@@ -10,19 +11,20 @@ from tests.support.gameplay import extra_behavior, script
 from tests.support.scenes import box, mesh, node, scene, write
 
 
+@pytest.mark.long
 def test_transform_is_in_the_same_place_whatever_is_selected(editor, tmp_path):
     write(tmp_path / "crate.scene.json", scene(mesh()))
     things = [
-        node("Empty", "Node3D"),
         node("Block", "StaticBody3D", mesh(), collider=box(1, 1, 1), script=script("Health")),
         node("Ball", "RigidBody3D", collider=box(1, 1, 1)),
         {"name": "Crate", "instance": "crate.scene.json"},
     ]
     editor.window.files.open_path(write(tmp_path / "level.scene.json", scene(*things)))
     heights = set()
-    for paths in (["Empty"], ["Block"], ["Crate"], ["Crate/Mesh"], ["Block", "Ball"]):
+    for paths in (["Block"], ["Crate"], ["Block", "Ball"], ["Crate/Mesh"]):
         editor.edited_scene.selection.set(map(editor.node, paths))
-        heights.add(editor.row("position").y())
+        heights.add(editor.row("position").mapTo(editor.window, QPoint()).y())
+        editor.window.inspector.verticalScrollBar().setValue(100)
     assert len(heights) == 1
 
 

@@ -64,6 +64,7 @@ def test_a_handler_that_the_parent_has_is_its_own_and_the_child_addresses_the_on
         assert not behavior(game, "Guard/Wander").enabled
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", BUILT_IN_BEHAVIORS, ids=lambda it: it.__name__)
 def test_every_behaviour_does_as_an_extra_one_what_it_does_on_the_node(kind, space):
     if kind.dimension not in (None, space.dimension):
