@@ -16,6 +16,7 @@ from diorama.editor.registry import Registry
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.editor.tools.toolbox import Toolbox
 from diorama.editor.viewport.view_options import ViewOptions
+from diorama.editor.walkable.tracker import WalkableTracker
 from diorama.runtime.export.built_in import BUILT_IN_EXPORTERS
 
 
@@ -39,8 +40,11 @@ class Session:
         self.checks.background_fixes[ConcaveModel.id] = self.splitter.start
         self.plugins = PluginManager(self.scenes, self.play_mode, self.messages)
         self.assets.loaded.connect(self.checks.schedule)  # a model may have changed a collider
+        self.walkable = WalkableTracker(self.scenes)
+        self.assets.loaded.connect(self.walkable.invalidate)
 
     def close(self) -> None:
+        self.walkable.close()
         self.play_mode.stop()
         self.splitter.cancel()
         self.scenes.commit_pending()

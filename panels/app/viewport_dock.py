@@ -32,6 +32,7 @@ from diorama.panels.viewport.snap_menu import SnapMenu
 from diorama.panels.viewport.split_bar import SplitBar
 from diorama.panels.viewport.tool_buttons import ToolButtons
 from diorama.panels.viewport.viewport import Viewport
+from diorama.panels.viewport.walkable_legend import WalkableLegend
 from diorama.panels.widgets.common import configured, hbox, menu_button, panel_toolbar, set_style_properties
 from diorama.runtime.host.input.mouse_look import wants_pointer_lock
 
@@ -104,12 +105,15 @@ class ViewportDock(QDockWidget):
         for hud in (self.game_view.hud, *(it.hud for it in self.panes.viewports)):
             self._legend.keep_clear_of(hud)
         self.panes.viewport_added.connect(lambda it: self._legend.keep_clear_of(it.hud))
+        self.walkable_legend = WalkableLegend(self._session.walkable, self.panes)
         self.shape_card = ShapeCard(self._session, self._stack)
         self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._status.setMinimumWidth(1)
         self._toolbar.addWidget(self._status)
         self._colliders_action = actions["colliders"]
-        actions.add_to(self._collider_toolbar, "colliders xray colliders_only collider_distances color_by_layer")
+        actions.add_to(
+            self._collider_toolbar, "colliders xray colliders_only collider_distances color_by_layer walkable_surface"
+        )
         button = self._collider_toolbar.widgetForAction(self._colliders_action)
         assert isinstance(button, QToolButton)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

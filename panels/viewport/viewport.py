@@ -34,6 +34,7 @@ from diorama.editor.tools.tool_input import ToolInput
 from diorama.editor.viewport.helper_lines import helper_lines_of
 from diorama.editor.viewport.nudge import LARGE_NUDGE, arrow_direction, nudge_nodes
 from diorama.editor.viewport.snap_grid import drawn_cell_matrix
+from diorama.editor.walkable.colors import WAY_COLOR
 from diorama.panels.theme import icon_alpha_mask
 from diorama.panels.viewport.camera import ViewportCamera
 from diorama.panels.viewport.distance_legend import DistanceLegend
@@ -46,7 +47,7 @@ from diorama.runtime.geometry.view import View
 from diorama.runtime.host.hud.overlay import HudOverlay
 from diorama.runtime.host.view.gl_widget import GLWidget
 from diorama.runtime.nodes.hud.base import HudNode
-from diorama.runtime.render.frame import Frame
+from diorama.runtime.render.frame import Frame, HelperLines
 
 _LEFT = Qt.MouseButton.LeftButton
 _RIGHT = Qt.MouseButton.RightButton
@@ -76,7 +77,7 @@ class Viewport(GLWidget):
         self.distances.changed.connect(self._on_distances_changed, Qt.ConnectionType.QueuedConnection)
         for signal in (session.assets.loaded, session.scenes.rebuilt):
             signal.connect(self.distances.invalidate)
-        for signal in (session.scenes.rebuilt, session.toolbox.preview_changed):
+        for signal in (session.scenes.rebuilt, session.walkable.changed, session.toolbox.preview_changed):
             signal.connect(self.update)
         self.preview_overlay: Callable[[View], list[OverlayItem]] | None = None  # of an open collider card
         self.hud = HudOverlay(self)
@@ -143,6 +144,8 @@ class Viewport(GLWidget):
         painted_grid = edited_scene.selection.primary if isinstance(session.toolbox.current, GridBrush) else None
         selected = [] if painted_grid else edited_scene.selection.nodes
         dims = paints_tiles and session.view_options.preferences.dims_other_tile_maps
+        walkable = session.walkable.picture
+        way = [HelperLines(walkable.way, WAY_COLOR, is_bold=True)] if walkable else []
         return Frame(
             edited_scene.stage.draw_list,
             edited_scene.physics,
@@ -155,10 +158,15 @@ class Viewport(GLWidget):
             cell_grid=drawn_cell_matrix(edited_scene, self.view),
             undimmed_map=edited_scene.active_tile_map if dims else None,
             overlapping=[it for it in session.penetrations.marked_bodies if it is not painted_grid],
-            helper_lines=[*helper_lines_of(edited_scene, camera, self.view), *self.tool_input.helper_lines(self.view)],
+            helper_lines=[
+                *way,
+                *helper_lines_of(edited_scene, camera, self.view),
+                *self.tool_input.helper_lines(self.view),
+            ],
             metre_grid=session.view_options.preferences.metre_grid and not camera,
             fog=session.view_options.preferences.fog or camera is not None,
             distance_map=self.distances.map,
+            painted_cells=[walkable.cells] if walkable else [],
         )
 
     def redraw(self) -> None:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from diorama.runtime.game.stage import Stage
+from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.geometry.view import Size, View
 from diorama.runtime.nodes.core.node import Node
@@ -27,6 +28,15 @@ class HelperLines(NamedTuple):
     is_bold: bool = False
 
 
+class PaintedCells(NamedTuple):
+    """Made by `paint_cells`. The meshes are in world space, and their normals hold their colours."""
+
+    fill: Mesh
+    border: Mesh
+    cell_size: float
+    fill_opacity: float
+
+
 @dataclass
 class Frame:
     draw_list: DrawList
@@ -45,6 +55,7 @@ class Frame:
     metre_grid: bool = False
     fog: bool = True
     distance_map: DistanceMap | None = None
+    painted_cells: Sequence[PaintedCells] = ()
     render_settings: RenderSettings = HIGH_QUALITY
     seconds: float = 0.0  # the game's time, by which tiles are animated
 

@@ -9,6 +9,7 @@ from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.render import lighting, mesh_passes
 from diorama.runtime.render.bloom import Bloom
+from diorama.runtime.render.cell_pass import draw_painted_cells
 from diorama.runtime.render.debug_draw import draw_helper_lines, draw_physics_debug
 from diorama.runtime.render.distance_pass import draw_distance_map
 from diorama.runtime.render.frame import Frame
@@ -68,6 +69,8 @@ class Renderer:
             self._draw_3d(frame, framebuffer, pixels)
         if frame.distance_map:
             draw_distance_map(self._gpu, frame, frame.distance_map)
+        for painted in frame.painted_cells:
+            draw_painted_cells(self._gpu, frame.view, painted)
         if frame.outlines:
             self._draw_selection_outline(frame)
         draw_physics_debug(self._gpu, frame)

@@ -120,6 +120,16 @@ class ViewCommands(CommandGroup):
             self._preference_toggle(
                 "connection_arrows", "Connections of the Selection", "connections", menu="View", order=445
             ),
+            Command(
+                "walkable_surface",
+                "&Walkable Surface",
+                session.walkable.toggle,
+                menu="View",
+                order=447,
+                icon="shoe-print",
+                enabled=self._is_editing,
+                checked=lambda: session.walkable.is_shown,
+            ),
             self._preference_toggle("hud", "Preview the &HUD", "hud", menu="View", order=450, keys="U"),
             self._preference_toggle("fog", "Fog", "fog", menu="View", order=420, enabled=in_3d),
             self._preference_toggle(

@@ -40,15 +40,14 @@ class Follower:
         self._navigator = game.shared(Navigator)
         self._navigator.standing.ignore(body)
         self._navigator.begin_tick(game)
-        game.physics.sync()
-        self.walker = walker_of(body, keeps_to_ground, radius)
+        self.walker = walker_of(body, game.physics, keeps_to_ground, radius)
         self._surface = self._navigator.surface_for(game, self.walker)
         self._along_ground = np.array([1.0, self.walker.is_top_down, 1.0])
         has_physics = isinstance(body, Body) and body.is_movable_body and game.physics.has_body(body)
         self._holds_own_height = not (self.walker.is_top_down or (has_physics and keeps_to_ground))
         self._hover: float | None = None  # from its floor to its feet, if it holds its own height
         self._floor_y = 0.0
-        self._feet = feet_offset(body, self.walker.is_top_down)
+        self._feet = feet_offset(body, game.physics, self.walker.is_top_down)
         self._target_feet: tuple[Node | None, Array] = None, np.zeros(3)
         self._planned_at = -math.inf  # a tick
         self._planned_goal = np.zeros(3)
@@ -65,7 +64,7 @@ class Follower:
         self._navigator.begin_tick(game)
         own_feet = world_position(self._body) + self._feet
         feet = own_feet if self._hover is None else np.array([own_feet[0], self._floor_y, own_feet[2]])
-        target, point = (goal, self._feet_of(goal)) if isinstance(goal, Node) else (None, goal)
+        target, point = (goal, self._feet_of(game, goal)) if isinstance(goal, Node) else (None, goal)
         if math.dist(point, self._last_goal) > _CLOSE_RADII * self.walker.agent.radius:  # it is another goal
             self.corners, self._planned_at = [], -math.inf
         self._last_goal = point
@@ -86,9 +85,9 @@ class Follower:
         if is_walking and isinstance(self._body, RigidBody):
             hop_up_step(game, self._body, self.walker.agent, world_position(self._body) + self._feet, stride.heading)
 
-    def _feet_of(self, target: Node) -> Array:
+    def _feet_of(self, game: GameContext, target: Node) -> Array:
         if target is not self._target_feet[0]:
-            self._target_feet = target, feet_offset(target, self.walker.is_top_down)
+            self._target_feet = target, feet_offset(target, game.physics, self.walker.is_top_down)
         return world_position(target) + self._target_feet[1]
 
     def _needs_plan(self, game: GameContext, feet: Array, goal: Array) -> bool:

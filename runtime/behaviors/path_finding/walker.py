@@ -8,13 +8,13 @@ import numpy as np
 
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.navigation.agent import Agent
-from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.controllers.character_3d import CharacterController3D
 from diorama.runtime.nodes.controllers.ground_probe import MAX_SLOPE_DEGREES
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body, CharacterBody
 from diorama.runtime.nodes.physics.collision_layers import CollisionFilter
+from diorama.runtime.nodes.protocols import Physics
 
 _SHAPELESS_RADIUS = {3: 0.3, 2: 12.0}  # by dimension
 _SHAPELESS_HEIGHT_IN_RADII = 3
@@ -33,9 +33,9 @@ class Walker(NamedTuple):
         return self.collision_filter is None or self.collision_filter.meets(solid.collision_filter)
 
 
-def walker_of(node: Spatial, keeps_to_ground: bool, radius: float = 0.0) -> Walker:
+def walker_of(node: Spatial, physics: Physics, keeps_to_ground: bool, radius: float = 0.0) -> Walker:
     """A `radius` of 0 is taken from the node's collider."""
-    if (bounds := _shape_bounds(node)) is not None:
+    if (bounds := _shape_bounds(node, physics)) is not None:
         size = np.ptp(bounds, axis=0)
         is_upright = node.dimension == 3 or keeps_to_ground
         radius, height = radius or max(size[::2] if is_upright else size) / 2, size[1]
@@ -50,23 +50,18 @@ def walker_of(node: Spatial, keeps_to_ground: bool, radius: float = 0.0) -> Walk
     )
 
 
-def player_walker(controller: CharacterController) -> Walker:
-    assert isinstance(controller.parent, Spatial)
-    return walker_of(controller.parent, keeps_to_ground=controller.can_jump)
-
-
-def feet_offset(node: Node, is_top_down: bool) -> Array:
+def feet_offset(node: Node, physics: Physics, is_top_down: bool) -> Array:
     """Returns the offset from a node to the bottom of its collider, if it has one. Seen from above, to its centre."""
     offset = np.zeros(3)
-    if (bounds := _shape_bounds(node)) is not None:
+    if (bounds := _shape_bounds(node, physics)) is not None:
         low, high = bounds[:, 1].tolist()
         offset[1] = (low + high) / 2 if is_top_down else low if node.tree.dimension == 3 else high
     return offset
 
 
-def _shape_bounds(node: Node) -> Array | None:
-    physics = node.tree.physics
-    return physics.shape_of(node).bounds if physics and isinstance(node, Body) and physics.has_body(node) else None
+def _shape_bounds(node: Node, physics: Physics) -> Array | None:
+    physics.sync()
+    return physics.shape_of(node).bounds if isinstance(node, Body) and physics.has_body(node) else None
 
 
 def _slope_and_step(node: Spatial) -> tuple[float, float]:

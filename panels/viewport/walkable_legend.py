@@ -1,0 +1,92 @@
+"""The legend of the walkable surface, which also says whose surface it is and why there may be none."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
+
+from diorama.editor.walkable.colors import CUT_OFF_COLOR, REACHED_COLOR
+from diorama.editor.walkable.tracker import WalkableTracker
+from diorama.panels.theme import COLORS, swatch_icon
+from diorama.panels.widgets.common import configured
+
+_WIDTH, _MARGIN, _SWATCH = 262, 8, 11
+_MAX_NAME_PIXELS = 130
+_KEY = {"It can walk here": REACHED_COLOR, "It could stand here, but can't walk here": CUT_OFF_COLOR}
+
+
+class WalkableLegend(QFrame):
+    def __init__(self, tracker: WalkableTracker, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("legend")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setStyleSheet("QLabel { background: transparent; font-size: 11px; }")
+        self._tracker = tracker
+        self._grid = grid = configured(QGridLayout(self), spacing=4)
+        grid.setContentsMargins(10, 7, 10, 8)
+        grid.setColumnStretch(1, 1)
+        self.title, self.sizes, self.status = (_label("") for _ in range(3))
+        self.title.setStyleSheet("font-weight: 600;")
+        self.sizes.setStyleSheet(f"color: {COLORS['dim']};")
+        self.status.setStyleSheet(f"color: {COLORS['accent']};")
+        self._key: list[QLabel] = []
+        for row, (text, color) in enumerate(_KEY.items(), 2):
+            swatch = QLabel()
+            swatch.setPixmap(swatch_icon(color, filled=True).pixmap(_SWATCH))
+            self._key += [swatch, _label(text)]
+            for column, label in enumerate(self._key[-2:]):
+                grid.addWidget(label, row, column)
+        for row, label in ((0, self.title), (1, self.sizes), (4, self.status)):
+            grid.addWidget(label, row, 0, 1, 2)
+        tracker.changed.connect(self._refresh)
+        parent.installEventFilter(self)
+        self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _refresh(self) -> None:
+        tracker, subject = self._tracker, self._tracker.subject
+        self.setVisible(tracker.is_shown)
+        if not tracker.is_shown:
+            return
+        name = subject and self.fontMetrics().elidedText(
+            subject.node.name, Qt.TextElideMode.ElideRight, _MAX_NAME_PIXELS
+        )
+        self.title.setText(f"Walkable surface for {name}" if name else "Walkable surface")
+        for label, text in ((self.sizes, self._sizes_text()), (self.status, self._status_text())):
+            label.setText(text)
+            label.setVisible(bool(text))
+        for label in self._key:
+            label.setVisible(tracker.picture is not None)
+        self._place()
+
+    def _sizes_text(self) -> str:
+        if not (subject := self._tracker.subject):
+            return ""
+        agent, unit = subject.walker.agent, "m" if subject.node.dimension == 3 else "px"
+        width = f"{round(2 * agent.radius, 2):g}"
+        if subject.walker.is_top_down:
+            return f"{width} {unit} wide, and moves every way"
+        size = f"{width} × {round(agent.height, 2):g} {unit}"
+        return f"{size}, step {agent.step_height:g} {unit}, slope {agent.max_slope:g}°"
+
+    def _status_text(self) -> str:
+        tracker, picture = self._tracker, self._tracker.picture
+        if picture is None:
+            nobody = "Add a player, or select a character or a node that has Find Path on."
+            return "Working it out…" if tracker.is_working else tracker.refusal or nobody
+        if picture.region < 0:
+            return "It is not over any floor that it fits on."
+        if picture.is_target_cut_off:
+            return "There is no way to its target from here."
+        return "The level is large, so narrow gaps may be missed." if picture.surface.is_coarse else ""
+
+    def _place(self) -> None:
+        if holder := self.parentWidget():
+            height = self._grid.totalHeightForWidth(_WIDTH)
+            self.setGeometry(holder.width() - _WIDTH - _MARGIN, holder.height() - height - _MARGIN, _WIDTH, height)
+
+
+def _label(text: str) -> QLabel:
+    return configured(QLabel(text), textFormat=Qt.TextFormat.PlainText, wordWrap=True)
