@@ -34,8 +34,10 @@ def summarize(declared: Values, scope: SceneScope, seen_from: Node | None = None
     emitter = _find(declared["from"], scope)
     receiver = None if is_broadcast(declared) else _find(declared["to"], scope)
     sender = "" if seen_from and emitter is seen_from else f"{emitter.name if emitter else declared['from']}."
-    if is_broadcast(declared):
-        call = f"{declared['handler']} on every {declared['toGroup'] or declared['toBehavior']}"
+    if declared["toGroup"]:
+        call = f"{declared['handler']} on group {declared['toGroup']}"
+    elif declared["toBehavior"]:
+        call = f"{declared['handler']} on every {declared['toBehavior']}"
     elif receiver and receiver in (seen_from, emitter):
         call = declared["handler"]
     else:

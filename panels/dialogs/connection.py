@@ -47,6 +47,7 @@ class ConnectionDialog(QDialog):
         self._offers: dict[str, HandlerOffer] = {}
         self._shown_call: tuple[object, ...] = ()  # what the arguments were last shown for
         self.emitter = NodeChooser(edited_scene, tree.find(old["from"]) if old else node)
+        self.emitter.view.expand(self.emitter.view.currentIndex())  # a player's jumps come from its controller
         self.signal = NameList("Search signals, or type a name", _UNKNOWN_NAME)
         self.group = configured(ComboBox(), editable=True, toolTip="Reacts only to the nodes of this group.")
         self.group.addItems(list(dict.fromkeys(["", suggestions.PLAYER_GROUP, *groups_in(tree)])))

@@ -58,7 +58,7 @@ class ArgumentsEditor(QWidget):
         surplus = values[len(parameters) :]
         if handler and (surplus or not parameters):
             note = "The handler ignores these:" if surplus else "It takes no arguments."
-            grid.addWidget(note_label(note), len(parameters), 0, 1, 2)
+            grid.addWidget(configured(note_label(note), minimumHeight=24), len(parameters), 0, 1, 2)
         if surplus or not handler:
             self.undeclared = ListValue(surplus, ANY_VALUE, context, "Argument")
             self.undeclared.add_button.setVisible(not handler)
