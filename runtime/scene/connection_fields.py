@@ -94,7 +94,7 @@ def is_broadcast(connection: Values) -> bool:
 def meets_condition(condition: Values, arguments: Sequence[Any]) -> bool:
     """Returns whether a signal's arguments pass a test. An argument that is missing, or of another type, is unequal."""
     index, test, wanted = int(condition["argument"]), condition["test"], condition["value"]
-    value: Json = plain_data(arguments[index]) if index < len(arguments) else None
+    value: Json = plain_data(arguments[index]) if 0 <= index < len(arguments) else None
     if test in EQUALITY_TESTS:
         return same_value(value, wanted) == (test == "equals")
     return is_number(value) and is_number(wanted) and bool(_ORDERINGS[test](value, wanted))

@@ -122,7 +122,8 @@ class GameFlow(Behavior):
             if (node := self.find(self.get(name))) and not isinstance(node, HudNode):
                 message = f"'{name}' leads to a {node.type_name}, and a screen is a UiPanel."
                 yield behavior_warning("not-a-screen", message, name)
-        wired = {it["handler"] for it in self.node.tree.settings["connections"] if self._is_own_path(it["to"])}
+        connections = self.node.tree.settings["connections"]
+        wired = {it["handler"] for it in connections if it["toBehavior"] == "GameFlow" or self._is_own_path(it["to"])}
         if not self.save_slots and wired & {"save", "continueFrom"}:
             yield behavior_warning("no-save-slots", _SAVING_OFF_MESSAGE, "saveSlots")
 

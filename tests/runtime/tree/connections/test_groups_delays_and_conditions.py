@@ -121,6 +121,11 @@ def test_a_condition_compares_the_signals_value(play, test, passing):
     assert [ring(game, value) for value in (1, 2, 4)][-1][0] == passing
 
 
+@pytest.mark.parametrize("argument", [-1, 5])
+def test_a_condition_on_a_value_that_is_not_there_is_not_met(play, argument):
+    assert ring(play(level(on_timeout(to="A", condition={"argument": argument, "test": "less", "value": 9})))) == [0, 0]
+
+
 def test_once_is_spent_only_by_a_signal_that_passes(play):
     game = play(level(on_timeout(to="A", once=True, condition={"argument": 1, "test": "equals", "value": "gem"})))
     assert [ring(game, *it)[0] for it in [(1,), (2, "coin"), (4, "gem"), (8, "gem")]] == [0, 0, 4, 4]
