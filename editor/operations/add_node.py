@@ -10,9 +10,11 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.arrange import default_parent
 from diorama.editor.operations.extract_subtree import add_missing_actions
 from diorama.editor.operations.hierarchy import insert_node
+from diorama.editor.operations.preset_insertion import add_what_it_needs, insert_preset
 from diorama.editor.operations.presets import Preset, preset_named
 from diorama.editor.operations.skins import missing_skin_name
 from diorama.editor.transform.parallax_view import drawn_shift
+from diorama.editor.transform.waypoints import route_holders
 from diorama.editor.transform.world_pose import local_position, set_transform_prop, translate_nodes
 from diorama.runtime.geometry.free_camera import enclosing_box
 from diorama.runtime.geometry.rotations import Array, Vec, in_3d
@@ -20,7 +22,8 @@ from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Ground, Node2D, Node3D, Spatial
-from diorama.runtime.nodes.physics.bodies import Body
+from diorama.runtime.nodes.keyframes.player import AnimationPlayer
+from diorama.runtime.nodes.physics.bodies import Area, Body
 from diorama.runtime.nodes.scatter.grid_map import GridMap3D
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
@@ -54,21 +57,29 @@ def add_node_of_type(edited_scene: EditedScene, node_type: type[Node], view: Vie
 def add_preset(
     edited_scene: EditedScene, preset: Preset, near: Array | Vec = (0, 0, 0), view: View | None = None
 ) -> None:
-    """Adds a preset on the ground, at the free place that is nearest to a point."""
+    """Adds a preset on the ground, at the free place that is nearest to a point, with what it needs to work."""
     parent, obstacles = default_parent(edited_scene), _occupied_boxes(edited_scene)
     with edited_scene.document.begin(f"Add {preset.label}") as transaction:
-        node = insert_node(edited_scene, transaction, preset.node, parent)
-        assert isinstance(node, Spatial)
-        boxes = edited_scene.stage.world_bounds([node]) - node.world_matrix[:3, 3] + in_3d(node.position)
-        box = enclosing_box(boxes)
-        if node.shows_viewport_icon:
-            box = box + _marker_box(edited_scene)
-        position = _free_position(edited_scene, node, box, obstacles, np.array(near)) + in_3d(node.position)
-        set_transform_prop(transaction, node, "position", local_position(parent, position, edited_scene.tree.dimension))
+        node = insert_preset(edited_scene, transaction, preset, parent)
+        if isinstance(node, Spatial):
+            _stand_near(edited_scene, transaction, node, obstacles, np.array(near))
         if view and isinstance(node, Node2D):
             _bring_into_view(edited_scene, transaction, node, view)
-        add_missing_actions(transaction, edited_scene.tree, preset.actions)
+        add_what_it_needs(edited_scene, transaction, preset)
     edited_scene.selection.set([node])
+
+
+def _stand_near(
+    edited_scene: EditedScene, transaction: Transaction, node: Spatial, obstacles: Array, near: Array
+) -> None:
+    boxes = edited_scene.stage.world_bounds([node]) - node.world_matrix[:3, 3] + in_3d(node.position)
+    box = enclosing_box(boxes)
+    if node.shows_viewport_icon:
+        box = box + _marker_box(edited_scene)
+    elif isinstance(node, Area) and isinstance(node, Node3D):  # it may reach into the ground, as spikes do
+        box[0, 1] = max(box[0, 1], 0)
+    position = _free_position(edited_scene, node, box, obstacles, near) + in_3d(node.position)
+    set_transform_prop(transaction, node, "position", local_position(node.parent, position, node.tree.dimension))
 
 
 def _bring_into_view(edited_scene: EditedScene, transaction: Transaction, node: Node2D, view: View) -> None:
@@ -124,7 +135,14 @@ def _ground_below(edited_scene: EditedScene, node: Spatial, point: Array) -> Arr
     up = np.array(node.up) * node.scene_units_per_metre
     if isinstance(node, Node3D):
         point = np.array([point[0], np.fmax(point[1], node.terrain_heights_at(point[None])[0]), point[2]])
-    hit = edited_scene.physics.cast_ray(
-        point + 2 * up, -up, 8 * node.scene_units_per_metre, exclude=node, static_only=True
-    )
-    return hit.point if hit else point
+    start, reach = point + 2 * up, 8 * node.scene_units_per_metre
+    skipped = frozenset(node.walk())
+    while hit := edited_scene.physics.cast_ray(start, -up, reach, exclude=skipped, static_only=True):
+        if not _moves_in_play(hit.node):
+            return hit.point
+        skipped |= {hit.node}
+    return point
+
+
+def _moves_in_play(body: Node) -> bool:
+    return bool(route_holders(body)) or any(isinstance(it, AnimationPlayer) for it in body.children)

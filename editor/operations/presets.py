@@ -6,24 +6,50 @@ from typing import NamedTuple
 
 from diorama import resources
 from diorama.runtime.nodes.controllers.character_2d import CharacterController2D
+from diorama.runtime.nodes.core.spatial import Node2D
 from diorama.runtime.scene.json_text import Json
 
 
 class Preset(NamedTuple):
-    """A ready-made subtree. Its position is its offset from the ground. `actions` are added if the scene lacks them."""
+    """A ready-made subtree. Its position is its offset from the ground."""
 
     label: str
     icon: str
     node: Json
-    actions: Json = None
+    actions: Json = None  # added if the scene lacks them
+    connections: Json = ()  # with paths that start from `node`
+    needs: str = ""  # a behaviour that the level must have: ScoreKeeper, GameFlow, or Health on the player
+    help: str = ""
 
 
 def presets_for(dimension: int) -> list[Preset]:
-    return [Preset(**entry) for entry in json.loads(resources.text(f"presets/things_{dimension}d.json"))]
+    return _read(f"things_{dimension}d")
+
+
+def gameplay_presets_for(dimension: int) -> list[Preset]:
+    """Returns the presets that come with their rules, such as a coin."""
+    return _read(f"gameplay_{dimension}d")
+
+
+def all_presets(dimension: int) -> list[Preset]:
+    return [*presets_for(dimension), *gameplay_presets_for(dimension)]
 
 
 def preset_named(label: str, dimension: int) -> Preset:
-    return next(it for it in presets_for(dimension) if it.label == label)
+    return next(it for it in all_presets(dimension) if it.label == label)
+
+
+def player_health(dimension: int) -> Json:
+    """Returns the 2D Player's Health node, with its speeds in the units of this dimension."""
+    health = next(it for it in preset_named("Player", 2).node["children"] if it["name"] == "Health")
+    if dimension == 3:
+        for name in ("knockback", "knockUp"):
+            health["script"]["props"][name] /= Node2D.scene_units_per_metre
+    return health
+
+
+def _read(name: str) -> list[Preset]:
+    return [Preset(**entry) for entry in json.loads(resources.text(f"presets/{name}.json"))]
 
 
 def platformer_player(width: float, height: float) -> Preset:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from diorama.editor.assets.parallax_background import add_parallax_background
 from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.operations.add_node import add_node_of_type, add_preset, node_types_for
-from diorama.editor.operations.presets import Preset, presets_for
+from diorama.editor.operations.presets import Preset, gameplay_presets_for, presets_for
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.theme import icon, node_icon, plain_tooltip
@@ -62,17 +62,25 @@ class AddMenu(QMenu):
         if self._types is not self._scenes.current.project.types:
             self._rebuild()
 
+    def _list_presets(self, menu: QMenu, presets: list[Preset]) -> None:
+        for preset in presets:
+            add = partial(self._add_preset, preset)
+            action = menu.addAction(icon(preset.icon, "go"), preset.label, partial(self._run_command, add))
+            if preset.help:
+                action.setToolTip(plain_tooltip(preset.help))
+
     def _rebuild(self) -> None:
         edited_scene = self._scenes.current
         self._types: dict[str, type[Node]] = edited_scene.project.types
         for submenu in self.findChildren(QMenu):
             submenu.deleteLater()
         self.clear()
-        for preset in presets_for(edited_scene.tree.dimension):
-            add = partial(self._add_preset, preset)
-            self.addAction(icon(preset.icon, "go"), preset.label, partial(self._run_command, add))
+        self._list_presets(self, presets_for(edited_scene.tree.dimension))
         if edited_scene.tree.dimension == 2:
             self.addAction(icon("mdi6.image-filter-hdr", "go"), "Parallax Background…", self._choose_background)
+        gameplay = self.addMenu(icon("mdi6.gamepad-variant", "go"), "Gameplay")
+        gameplay.setToolTipsVisible(True)
+        self._list_presets(gameplay, gameplay_presets_for(edited_scene.tree.dimension))
         self.addSeparator()
         menus: dict[str, QMenu] = {"": self}
         for node_type in sorted(node_types_for(edited_scene), key=lambda it: bool(it.category)):

@@ -16,6 +16,7 @@ from diorama.panels.inspector import art_editors, connection_editors, field_edit
 from diorama.panels.inspector.behavior_editor import BehaviorEditor
 from diorama.panels.inspector.custom_properties.node_editor import NodePropertiesEditor
 from diorama.panels.inspector.layer_editor import LayerEditor
+from diorama.panels.inspector.prefab_connection_editor import PrefabConnectionEditor
 from diorama.panels.layers.picker import LayerPicker
 from diorama.panels.widgets.number_edit import is_in_radians
 from diorama.runtime.scene.diagnostics import ReferenceKind
@@ -272,6 +273,7 @@ _GESTURES = {
     # These open a menu or a dialog, which tests of their own drive.
     BehaviorEditor: _nothing,
     connection_editors.ConnectionEditor: _nothing,
+    PrefabConnectionEditor: _nothing,
     connection_editors.AddConnectionEditor: _nothing,
     NodePropertiesEditor: _nothing,  # test_custom_properties.py drives it
 }

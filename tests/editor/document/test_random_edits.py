@@ -17,7 +17,7 @@ from diorama.editor.inspector.multi_edit import shared_rows
 from diorama.editor.inspector.rows import rows_of
 from diorama.editor.operations import arrange, clipboard, collider_commands, connections, duplicate, hierarchy
 from diorama.editor.operations.add_node import add_node_of_type, add_preset, node_types_for
-from diorama.editor.operations.presets import presets_for
+from diorama.editor.operations.presets import all_presets
 from diorama.editor.operations.repeat import repeat_in_grid
 from diorama.editor.prefabs import operations
 from diorama.editor.settings.preferences import PlacementType
@@ -121,7 +121,7 @@ def random_edit(rng, edited_scene):
         change_several,
         translate,
         cancelled_batch,
-        lambda: add_preset(edited_scene, rng.choice(presets_for(edited_scene.tree.dimension))),
+        lambda: add_preset(edited_scene, rng.choice(all_presets(edited_scene.tree.dimension))),
         lambda: add_node_of_type(edited_scene, rng.choice(node_types_for(edited_scene))),
         lambda: hierarchy.rename(edited_scene, node, rng.choice("ABCD")),
         lambda: duplicate.duplicate(edited_scene, [node]),
@@ -187,7 +187,7 @@ def loaded_nodes(edited_scene):
 def connected_paths(edited_scene):
     scopes = edited_scene.tree.references.scopes()
     found = (resolve_connection(it, index) for it in scopes for index in range(len(it.settings["connections"])))
-    return sorted((it.emitter.path, it.receiver.path) for it in found if it)
+    return sorted((it.emitter.path, it.receiver.path if it.receiver else "") for it in found if it)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("DIORAMA_SEEDS", 4))))
