@@ -47,7 +47,7 @@ CONTEXTS = [
     {"type": "revolute", "motorSpeed": 10},
     {"type": "prismatic", "below": "height"},
     {"castShadow": True, "spatial": True, "dashSpeed": 100, "count": 2, "material": {"emissive": "red"}},
-    {"src": "", "image": ""},
+    {"src": "", "image": "", "limitX": [-50, 50]},
     {"tileSet": "plain.tileset.json", "tileSize": [4, 4]},
     *({"shape": it} for it in ("wedge", "cylinder", "walls")),
 ]
@@ -160,6 +160,8 @@ def scene_around(kind, props, dimension):
     if kind.__name__.startswith(("Joint", "Vehicle", "CharacterController")):
         holder = "CharacterBody" if kind.__name__ == "CharacterController2D" else "RigidBody"
         it = body("Holder", holder, it, SKINS[dimension])
+    elif kind.__name__ == "Camera2D":
+        it = node("Room", "Node2D", it, position=[5, 7])
     elif kind.__name__ == "Cut3D":
         it = node("Wall", "Solid3D", it, size=[9, 9, 9])
     elif kind.__name__ == "Solid3D":
