@@ -5,11 +5,11 @@ from collections import deque
 import numpy as np
 
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.simulation.jump_preview import feet_offset, find_player
 from diorama.editor.transform.world_pose import to_rigid_local
 from diorama.runtime.game import Game
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.input.events import SetPropEvent
+from diorama.runtime.nodes.controllers.player_lookup import feet_offset, find_player
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.render import debug_lines
 

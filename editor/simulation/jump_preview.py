@@ -1,6 +1,5 @@
 """Simulates a player's jumps against the level, using the player's own controller."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +10,11 @@ from diorama.editor.transform.world_pose import pose_props
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.input.events import ActionEvent
 from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.controllers.player_lookup import feet_offset
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Body
-from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.json_address import as_json
 from diorama.runtime.scene.json_text import Json
-from diorama.runtime.tree.scene_tree import SceneTree
 
 _MAX_STEPS = 180
 _STANDING_STEPS = 4
@@ -26,19 +24,6 @@ _MAX_FALL_METRES = 8
 class JumpArc(NamedTuple):
     points: Array  # the position of the feet at each physics step
     lands: bool
-
-
-def find_player(tree: SceneTree, selected: Sequence[Node] = ()) -> CharacterController | None:
-    """Returns the controller of the selected player, or else of the first player."""
-    controllers = [it for it in tree.of_type(CharacterController) if isinstance(it.parent, it.body_type)]
-    ancestors = {it for node in selected for it in node.self_and_ancestors()}
-    return next((it for it in controllers if it.parent in ancestors), next(iter(controllers), None))
-
-
-def feet_offset(physics: PhysicsWorld, body: Body) -> Array:
-    """Returns the offset from a body's origin to the bottom centre of its collider."""
-    box, up = physics.bounds_of(body) - body.rigid_pose[:3], np.array(body.up)
-    return box.mean(axis=0) - up * np.ptp(box @ up) / 2
 
 
 class JumpSimulator:

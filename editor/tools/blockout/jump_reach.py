@@ -3,13 +3,14 @@
 import numpy as np
 
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.simulation.jump_preview import JumpArc, JumpSimulator, find_player
+from diorama.editor.simulation.jump_preview import JumpArc, JumpSimulator
 from diorama.editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, circle_points, format_lengths
 from diorama.editor.tools.tool import Hover, OverlayItem, Tool, ViewportPointer
 from diorama.editor.transform.surface_snap import MAX_RAY_METRES, surface_at
 from diorama.runtime.geometry.rotations import Array, normalized
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.controllers.character import CharacterController
+from diorama.runtime.nodes.controllers.player_lookup import find_player
 from diorama.runtime.nodes.core.errors import GameError
 from diorama.runtime.nodes.physics.bodies import body_of
 from diorama.runtime.render.debug_lines import polyline

@@ -5,7 +5,6 @@ from functools import partial
 
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.play.player_path import start_position_edits
-from diorama.editor.simulation.jump_preview import find_player
 from diorama.editor.tools.blockout.jump_reach import ground_at
 from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.app.dock_layout import DockLayout
@@ -16,6 +15,7 @@ from diorama.panels.dialogs.keep_changes import KeepChangesDialog
 from diorama.panels.play.play_controller import PlayController
 from diorama.runtime.host.input.rebind_dialog import RebindDialog
 from diorama.runtime.input import tape
+from diorama.runtime.nodes.controllers.player_lookup import find_player
 from diorama.runtime.scene import scene_file
 from diorama.runtime.scene.problems import SceneError
 

@@ -95,6 +95,11 @@ class CharacterController(BodyController):
     def _footfalls(self) -> Footfalls:
         return Footfalls(self)
 
+    @property
+    def movement_state(self) -> str:
+        """What `movementStateChanged` last sent."""
+        return self._state
+
     @local_check
     def check(self) -> Iterator[Diagnostic]:
         if not isinstance(self.parent, self.body_type):

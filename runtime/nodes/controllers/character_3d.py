@@ -214,11 +214,15 @@ class CharacterController3D(CharacterController):
     def _input_to_world(self, game: GameContext, stick: Array) -> Array:
         if self.view == "side":
             return np.array([stick[0], 0, 0])
-        yaw = self.yaw
+        turn = rotations.about_axis((0, 1, 0), self.stick_yaw(game))
+        return rotations.rotate(turn, np.array([stick[0], 0, stick[1]]))
+
+    def stick_yaw(self, game: GameContext) -> float:
+        """Returns the angle about the upward axis by which the stick's directions are turned in the world."""
         if self.camera == "none" and VIEW_STYLES[self.view].can_orbit and game.camera:
             right = game.camera.world_matrix[:3, 0]
-            yaw = math.atan2(-right[2], right[0])
-        return rotations.rotate(rotations.about_axis((0, 1, 0), yaw), np.array([stick[0], 0, stick[1]]))
+            return math.atan2(-right[2], right[0])
+        return 0.0 if self.view == "side" else self.yaw
 
     def _avoid_steep_slopes(self, game: GameContext, wanted: Array) -> Array:
         """Returns `wanted` without the part that points into a steep slope.

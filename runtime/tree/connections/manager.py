@@ -76,6 +76,11 @@ class ConnectionManager(TreeObserver):
     def is_connected(self, emitter: Node, signal: str) -> bool:
         return bool(self._links_from(emitter, signal))
 
+    def declared_from(self, emitter: Node) -> list[Connection]:
+        """Returns the connections from scene files that a node's signals would still call."""
+        links = (link for by_signal in self._active.get(emitter, {}).values() for link in by_signal)
+        return [link.target for link in links if isinstance(link.target, Connection)]
+
     def emit(self, emitter: Node, signal: str, arguments: tuple[Any, ...]) -> None:
         for log in self._loggers:
             log(emitter, signal, arguments)

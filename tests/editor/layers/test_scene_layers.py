@@ -11,9 +11,10 @@ from diorama.editor.checks.checker import SceneChecker
 from diorama.editor.checks.incremental import IncrementalChecker
 from diorama.editor.layers.matrix import LayerMatrix, Meeting
 from diorama.editor.layers.operations import rename_layer, set_layers_meet
-from diorama.editor.simulation.jump_preview import JumpSimulator, find_player
+from diorama.editor.simulation.jump_preview import JumpSimulator
 from diorama.editor.simulation.settle import SettleSimulation
 from diorama.editor.transform.surface_snap import SurfaceSnapper
+from diorama.runtime.nodes.controllers.player_lookup import find_player
 from diorama.runtime.tree.scene_layers import layers_in
 from tests.support.gameplay import behavior_node, player, script
 from tests.support.scenes import build, change, node, write

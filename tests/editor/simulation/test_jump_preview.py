@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from diorama.editor.play.play_session import PlaySession
-from diorama.editor.simulation.jump_preview import JumpSimulator, feet_offset, find_player
+from diorama.editor.simulation.jump_preview import JumpSimulator
 from diorama.editor.tools.blockout.jump_reach import ReachTool
 from diorama.editor.tools.tool import ViewportPointer
 from diorama.runtime.input.events import ActionEvent
+from diorama.runtime.nodes.controllers.player_lookup import feet_offset, find_player
 from tests.support.scenes import advance, change
 from tests.support.tool_driver import ToolDriver
 

@@ -1,0 +1,1 @@
+"""Plays the real game along the planned ways, and records it on a tape."""

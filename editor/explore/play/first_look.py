@@ -1,0 +1,92 @@
+"""Finds the targets of a scene, watches its platforms, and makes the map of it as it starts."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from diorama.editor.explore.level.level_map import LevelMap
+from diorama.editor.explore.level.links import NO_PLACE
+from diorama.editor.explore.level.not_tried import not_tried_in
+from diorama.editor.explore.level.platforms import watch_platforms
+from diorama.editor.explore.level.survey import survey_level
+from diorama.editor.explore.level.targets import find_targets
+from diorama.editor.explore.level.terrain import Terrain
+from diorama.editor.explore.play.explorer import Knowledge, Milestone
+from diorama.editor.explore.play.locating import Locator
+from diorama.editor.explore.play.run import Interrupted, Run
+from diorama.runtime.game import Game
+from diorama.runtime.nodes.controllers.respawn import Respawn
+from diorama.runtime.nodes.core.behavior import Behavior
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.tree.node_paths import NodePathError, resolve
+
+_MAX_LANDING_STEPS = 600
+_WATCH_SECONDS = 1.5
+
+
+def first_look(new_game: Callable[[], Game], marked_paths: Sequence[str], seed: int) -> Knowledge:
+    """Returns the targets, and the first milestone: where the player first stands. Raises SceneError."""
+    run = Run(new_game())
+    with run.game as game:
+        marked = [_marked_node(game, it) for it in marked_paths]
+        targets = find_targets(game, run.body, run.abilities, marked)
+        for_others = [it for it in targets if it.group and game.in_group(it.group)]
+        targets = [it for it in targets if it not in for_others]
+        knowledge = Knowledge(
+            targets,
+            respawns=any(isinstance(it, Respawn) for it in run.body.children),
+            can_be_won=any(it.ends_level for it in targets)
+            or any("won" in it.signals for it in game.tree.behaviors_of_type(Behavior)),
+            not_tried=not_tried_in(game.tree, run.body, for_others),
+        )
+        with suppress(Interrupted):
+            while run.steps < _MAX_LANDING_STEPS and not (run.steps > 3 and run.is_grounded and game.is_time_running):
+                run.step()
+        if run.is_over or not run.is_grounded or not game.is_time_running:
+            raise _cannot_start(run)
+        survey = survey_level(game, run.body, run.abilities, targets, (), {})
+        feet, start = run.abilities.layout.to_scene(run.feet), run.proof()
+
+        # The platforms are watched with the player taken out, so that nothing can happen to it meanwhile.
+        run.controller.is_passenger, run.body.enabled = True, False
+        platforms = watch_platforms(game, run.abilities, game.tick, _WATCH_SECONDS)
+
+    run = Run(new_game())
+    with run.game as game:
+        run.replay(start.tape, start.tape.steps)
+        if platforms:
+            survey = survey_level(game, run.body, run.abilities, targets, platforms, {})
+        terrain = Terrain(survey, around=np.array([feet, *(it.position for it in targets)]))
+        level = LevelMap(survey, terrain, targets, seed)
+        if (place := Locator(run, level).place_of_player()) == NO_PLACE:
+            raise _cannot_start(run)
+    level.expand_from(place)
+    knowledge.milestones.append(Milestone(start.tape, start.tape.steps, level, place))
+    return knowledge
+
+
+def _marked_node(game: Game, path: str) -> Node:
+    try:
+        node = resolve(path, game.tree.root, game.tree.root)
+    except NodePathError as error:
+        raise SceneError.in_file(
+            game.tree.scope.file.path, "missing-node", f"Can't make '{path}' a target. {error}"
+        ) from None
+    if not isinstance(node, Spatial):
+        raise SceneError.in_file(
+            game.tree.scope.file.path, "bad-target", f"Can't make '{path}' a target, since it has no position."
+        )
+    return node
+
+
+def _cannot_start(run: Run) -> SceneError:
+    if not run.game.is_time_running and not run.is_over:
+        cause = "The game starts on a screen that has no button connected to resume"
+    elif run.is_over:
+        cause = "The game ends before the player has moved"
+    else:
+        cause = f"{run.body.path} finds no ground with room to stand on where it starts"
+    return SceneError.in_file(run.game.tree.scope.file.path, "cannot-explore", f"{cause}, so it can't be explored.")

@@ -1,0 +1,79 @@
+"""Tries jumps that the model gave up on, with random changes, since the real game sometimes allows more."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+from diorama.editor.explore.jumps.plans import Effort, flat_length, plain_plans, vary
+from diorama.editor.explore.level.links import NO_PLACE, Link, finish_plans
+from diorama.editor.explore.level.shortfall import Gaps
+from diorama.editor.explore.play.explorer import Explorer, Milestone
+from diorama.editor.explore.play.run import Interrupted
+from diorama.runtime.geometry.rotations import Array
+
+_TRIES_IF_CLOSE = 8
+_CLOSE_HEIGHTS = 0.25  # a gap is close if it lacks less than this share of the player's height
+
+
+def try_long_shots(explorer: Explorer, start: Milestone, gaps: Gaps, is_done: Callable[[], bool]) -> bool:
+    """Returns whether one has made `is_done` true, or has led to new ground, which then has a link and a milestone.
+
+    A gap that lacks much gets one try, which shows how near the player gets.
+    """
+    if not len(gaps.sources):
+        return False
+    level = start.level
+    lacks = np.hypot(gaps.too_high, gaps.too_far)
+    close = int((lacks < _CLOSE_HEIGHTS * level.abilities.height).sum())
+    is_known = np.isfinite(level.routes_from(start.place).costs)
+    for number in range(_TRIES_IF_CLOSE if close else 1):
+        row = int(close * explorer.random.random() ** 3) if number else 0
+        source, plan = _plan(explorer, gaps, row, is_varied=number > 0)
+        if (route := _route_to(explorer, start, source)) is None:
+            continue
+        link = Link(source, int(gaps.ends[row]), plan, 30 * level.abilities.height, (NO_PLACE, 0))
+        respawns, has_jumped = explorer.run.respawns, False
+        with suppress(Interrupted):
+            if has_jumped := explorer.pilot.follow(route, is_done):
+                explorer.pilot.jumper.take(link, is_done)
+        place = explorer.settle()
+        is_new = place != NO_PLACE and (explorer.level is not level or not is_known[place])
+        if is_new and explorer.run.respawns == respawns:
+            if has_jumped and explorer.level is level:
+                level.add_links([Link(source, place, plan, link.cost, link.pair)])
+            explorer.add_milestone(place)
+            return True
+        if is_done():
+            return True
+    return False
+
+
+def _route_to(explorer: Explorer, start: Milestone, source: int) -> list[int] | None:
+    """Goes on from where the player is, or else from the milestone."""
+    for must_go_back in (False, True):
+        if must_go_back:
+            explorer.go_back_to(start)
+        if (
+            explorer.level is start.level
+            and explorer.run.steps >= start.steps
+            and (place := explorer.settle()) != NO_PLACE
+        ):
+            routes = explorer.level.routes_from(place)
+            if explorer.level is start.level and np.isfinite(routes.costs[source]):
+                return routes.to(source)
+    return None
+
+
+def _plan(explorer: Explorer, gaps: Gaps, row: int, is_varied: bool) -> tuple[int, Array]:
+    """Returns a plan that uses every move, and the place that it starts from."""
+    level = explorer.level
+    abilities, sources = level.abilities, gaps.sources[row : row + 1]
+    start, aim = level.places.points[sources], gaps.aims[row : row + 1]
+    plan = plain_plans(abilities, start, aim, level.places.rows["launch"][sources])
+    if plan["effort"][0] != Effort.WALL_JUMPS:
+        plan["effort"], plan["jumps"], plan["dashes"] = Effort.TIGHT, abilities.max_jumps, abilities.dash_speed > 0
+        plan["jumps_at_edge"] = flat_length(aim - start) > 6 * abilities.radius + 2 * np.maximum(aim - start, 0)[:, 2]
+    if is_varied:
+        vary(plan, abilities, explorer.random)
+    return int(finish_plans(plan, sources, abilities, level.terrain, level.places)[0]), plan

@@ -1,0 +1,76 @@
+"""Puts the real player into a dead end, and tries to get it out again."""
+
+from contextlib import suppress
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from diorama.editor.explore.findings import Trap
+from diorama.editor.explore.level.links import NO_PLACE
+from diorama.editor.explore.level.shortfall import gaps_to_places
+from diorama.editor.explore.play.explorer import Explorer, Milestone
+from diorama.editor.explore.play.long_shots import try_long_shots
+from diorama.editor.explore.play.run import Interrupted
+from diorama.editor.explore.play.tour import Tour
+from diorama.runtime.geometry.rotations import Array
+
+_TRIES_TO_ENTER = 8
+_REST_STEPS = 20
+_WAIT_SECONDS = 3.0  # for a lift or a door that comes by itself
+
+
+def confirm_trap(explorer: Explorer, start: Milestone, places: Array) -> Trap | None:
+    """Returns nothing if the player does not get in, or gets out by a switch, a long shot or a respawn."""
+    if (place := go_to_places(explorer, start, places)) == NO_PLACE:
+        return None
+    run, level = explorer.run, explorer.level
+    explorer.add_milestone(place)
+    inside = explorer.knowledge.milestones[-1]
+    surface, cells = level.terrain.surface, places[places < len(level.terrain.surface)]
+    position = level.abilities.layout.to_scene(run.feet) + run.to_middle
+    trap = Trap(position, surface.body_at(place) if place < len(surface) else "", surface.points[cells], run.proof())
+    respawns, index = run.respawns, KDTree(level.places.points[places])
+
+    def has_got_out() -> bool:
+        if explorer.run is not run or run.is_over or run.respawns > respawns or (now := explorer.settle()) == NO_PLACE:
+            return True
+        reached = explorer.level.places.points[np.isfinite(explorer.level.routes_from(now).costs)]
+        return bool(index.query(reached)[0].max() > 3 * level.abilities.radius)
+
+    with suppress(Interrupted):
+        explorer.watch(_WAIT_SECONDS)
+    if has_got_out():
+        return None
+    Tour(explorer, explorer.knowledge.targets, wants_win=True).play_on()
+    if has_got_out():
+        return None
+    is_inside = np.zeros(len(level.places), bool)
+    is_inside[places] = True
+    gaps = gaps_to_places(level, is_inside, ~is_inside)
+    return None if try_long_shots(explorer, inside, gaps, lambda: run.is_over) or has_got_out() else trap
+
+
+def go_to_places(explorer: Explorer, start: Milestone, places: Array) -> int:
+    """Plays from a milestone to the nearest of some places, and returns where it comes to rest, or NO_PLACE."""
+    level = start.level
+    explorer.go_back_to(start)
+    place = start.place
+    for _ in range(_TRIES_TO_ENTER):
+        if (
+            place == NO_PLACE
+            or explorer.level is not level
+            or not np.isfinite(level.routes_from(place).costs[places]).any()
+        ):
+            explorer.go_back_to(start)
+            place = start.place
+        routes = level.routes_from(place)
+        nearest = places[routes.costs[places].argmin()]
+        if not np.isfinite(routes.costs[nearest]):
+            break
+        with suppress(Interrupted):
+            if explorer.pilot.follow(routes.to(nearest)):
+                explorer.run.wait(_REST_STEPS)
+        place = explorer.settle()
+        if place != NO_PLACE and explorer.level is level and place in places:
+            return place
+    return NO_PLACE
