@@ -4,10 +4,13 @@ import os
 
 import numpy as np
 import pytest
+import trimesh
 
-from tests.support import shaped_tiles, solids
+from diorama.runtime.game import Game
+from diorama.runtime.tree.loading.open_scene import open_tree
+from tests.support import models, shaped_tiles, solids
 from tests.support.navigation import agent_in, random_level, snapshot_of, surface_of
-from tests.support.scenes import advance, node
+from tests.support.scenes import advance, node, write
 from tests.support.spaces import SPACE_2D, SPACE_3D
 
 seeds = pytest.mark.parametrize("seed", range(int(os.environ.get("DIORAMA_SEEDS", 1))))
@@ -17,12 +20,9 @@ layouts = pytest.mark.parametrize(
 
 
 def walker(space, top_down=False):
-    """A body of the size of `agent_in`, well away from the level.
-
-    It takes higher steps, since a character needs some to spare on the curved side of a boulder.
-    """
+    """A body of the size of `agent_in`, well away from the level."""
     shape = space.ball(0.4) if top_down else space.capsule(0.4, 1)
-    return space.body("Walker", "CharacterBody", (0, 50), shape, stepHeight=0.5 * space.metre)
+    return space.body("Walker", "CharacterBody", (0, 50), shape)
 
 
 def clearance(game, space, feet, top_down=False):
@@ -99,6 +99,14 @@ def test_a_house_of_cut_solids_is_entered_by_its_door_and_climbed_by_its_stairs(
     assert walks(game, SPACE_3D, path)
 
 
+def test_a_grid_map_matches_physics(tmp_path):
+    models.save(tmp_path / "tile.glb", trimesh.creation.box((2, 0.4, 2)))
+    cells = [[x, (x + z) % 5 // 4, z, 0, 0] for x in range(5) for z in range(5)]
+    grid = node("Grid", "GridMap3D", models=["tile.glb"], cells=cells, cellSize=[2, 1, 2])
+    with Game(open_tree(write(tmp_path / "grid.scene.json", SPACE_3D.scene(grid, walker(SPACE_3D))))) as game:
+        assert assert_matches_physics(game, SPACE_3D, np.random.default_rng(0)).body_paths == ("/root/Grid",)
+
+
 def test_there_is_no_floor_inside_a_closed_mesh(play):
     block = solids.solid("Block", "box", [6, 5, 6], solids.cut(at=(0, 0, 3)), at=(0, 2, 0))
     surface = surface_of(play(SPACE_3D.scene(solids.ground(), block)), agent_in(SPACE_3D))
@@ -118,7 +126,7 @@ def walks(game, space, path, top_down=False):
             if (distance := np.linalg.norm(ahead)) < 0.06 * space.metre:
                 break
             body.velocity = (ahead / distance * 5 * space.metre - lift).tolist()
-            game.physics.move_character(body, floating=top_down)
+            body.last_move_result = game.physics.move_character(body, floating=top_down)
     return np.linalg.norm(body.position - lift - path[-1, : space.dimension]) < 0.5 * space.metre
 
 
