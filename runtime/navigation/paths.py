@@ -10,7 +10,7 @@ from diorama.runtime.navigation.cells import Cells
 from diorama.runtime.navigation.columns import best_in_runs, find_rows, is_first, keys_at
 from diorama.runtime.navigation.grid import Grid
 
-_EDGE_COST = 3.0  # how much more a step costs at the very edge of a drop. It falls to none at a radius from there.
+EDGE_COST = 3.0  # how much more a step costs at the very edge of a drop. It falls to none at a radius from there.
 
 
 class PathFinder:
@@ -89,7 +89,7 @@ class PathFinder:
         )
 
     def _edge_costs(self, cells: Array | slice) -> Array:
-        return _EDGE_COST * np.maximum(1 - self._cells.drop_distance[cells] / self._grid.agent.radius, 0)
+        return EDGE_COST * np.maximum(1 - self._cells.drop_distance[cells] / self._grid.agent.radius, 0)
 
     def _lengths(self) -> Array:
         heights = self._cells.ground[:, 2].copy()

@@ -147,7 +147,11 @@ class WalkableSurface:
         return start == end or self._finder.is_straight_walk(start, end, max_edge_cost=0)
 
     def fits(self, points: ArrayLike) -> Array:
-        """Returns whether the agent would be clear of all solids at each point. One-way platforms do not count."""
+        """Returns whether the agent would be clear of all solids at each point. One-way platforms do not count.
+
+        It is meant for points in mid-air. It may err by up to a cell toward False, also on a sloping floor, so ask
+        `has_room` about cells.
+        """
         ground = self._grid.in_columns(self.layout.to_ground(points))
         batches = np.split(ground, range(_FIT_BATCH, len(ground), _FIT_BATCH))
         return np.concatenate([self._fits(batch) for batch in batches])

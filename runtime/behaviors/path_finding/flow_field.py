@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from diorama.runtime.navigation.paths import EDGE_COST
 from diorama.runtime.navigation.surface import WalkableSurface
 
 _STRAIGHT_COST, _DIAGONAL_COST = 10, 14  # whole numbers, so that equally long ways compare as equal
-_EDGE_COST = 3.0  # how much more a step costs at the very edge of a drop
 _WORK_PER_WAVE = 250  # the fixed cost of a wave, as a number of cells
 _UNREACHED = np.iinfo(np.int32).max
 
@@ -56,7 +56,7 @@ class FlowField:
         cells, waiting = self._open[is_cheap], self._open[~is_cheap]
         self._is_open[cells] = False
         near_drop = np.maximum(1 - surface.drop_distances.take(cells) / surface.agent.radius, 0)
-        leaving = open_costs[is_cheap] + (near_drop * (_EDGE_COST * _STRAIGHT_COST)).astype(np.int32)
+        leaving = open_costs[is_cheap] + (near_drop * (EDGE_COST * _STRAIGHT_COST)).astype(np.int32)
         offers = (leaving[:, None] + self._step_costs).ravel()
         around = surface.neighbours.take(cells, axis=0).ravel()
         better = np.flatnonzero(offers < costs.take(around))
