@@ -87,7 +87,7 @@ class WalkableTracker(QObject):
         self.changed.emit()
 
     def _on_finished(self, future: Future[Picture]) -> None:
-        from diorama.runtime.navigation.level_spans import LevelTooLargeError
+        from diorama.runtime.navigation.sizing import LevelTooLargeError
 
         if future is not self._future:
             return
