@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from diorama.runtime.navigation import level_spans
+from diorama.runtime.navigation import sizing
 from tests.support.editor_driver import grab_unsmoothed
 from tests.support.gameplay import player, script
 from tests.support.scenes import change
@@ -54,6 +54,6 @@ def test_it_says_why_there_is_nothing_to_show(editor, qtbot, monkeypatch):
     assert "Add a player" in settled(editor, qtbot).status.text()
     editor.show(SPACE_3D.scene(player(SPACE_3D)))
     assert "not over any floor" in settled(editor, qtbot).status.text()
-    monkeypatch.setattr(level_spans, "MAX_TRIANGLES", 5)
+    monkeypatch.setattr(sizing, "MAX_TRIANGLES", 5)
     editor.show(SPACE_3D.scene(SPACE_3D.block("Floor", (0, -0.5), (4, 1)), player(SPACE_3D)))
     assert "simpler colliders" in settled(editor, qtbot).status.text()
