@@ -19,7 +19,7 @@ from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.fields.containers import ListOf, Values
 from diorama.runtime.scene.json_address import MISSING, Address, as_json, with_value
 from diorama.runtime.scene.json_text import Json
-from diorama.runtime.tree.autoloads import with_autoload_previews
+from diorama.runtime.tree.autoloads import trees_in_game
 from diorama.runtime.tree.node_paths import path_to
 from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
@@ -28,7 +28,7 @@ _FIRST_WAYPOINT_METRES = 4
 
 def groups_in(tree: SceneTree) -> list[str]:
     """Returns the groups of a scene's nodes, and of its project's autoloads."""
-    nodes = (node for it in with_autoload_previews(tree) for node in it.nodes.values())
+    nodes = (node for it in trees_in_game(tree) for node in it.nodes.values())
     return sorted({group for node in nodes for group in node.groups}, key=str.casefold)
 
 

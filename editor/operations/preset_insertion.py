@@ -7,11 +7,11 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.extract_subtree import add_missing_actions
 from diorama.editor.operations.hierarchy import insert_node
 from diorama.editor.operations.presets import Preset, player_health, preset_named
-from diorama.editor.wiring.offers import trees_in_game
 from diorama.runtime.nodes.controllers.health_lookup import health_of
 from diorama.runtime.nodes.controllers.respawn import Respawn
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.json_text import Json, deep_copy
+from diorama.runtime.tree.autoloads import trees_in_game
 from diorama.runtime.tree.connections.declared import audience_of
 from diorama.runtime.tree.node_paths import path_to, resolve
 from diorama.runtime.tree.scene_tree import SceneTree

@@ -8,7 +8,7 @@ from diorama.runtime.nodes.core.node import Node, behavior_owner, behaviors_of
 from diorama.runtime.nodes.core.reflection import Handler, Reflected
 from diorama.runtime.nodes.core.script_names import script_attribute
 from diorama.runtime.scene.fields.containers import Values
-from diorama.runtime.tree.autoloads import autoload_previews
+from diorama.runtime.tree.autoloads import trees_in_game
 from diorama.runtime.tree.connections.declared import audience_of, handlers_of
 from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
@@ -44,10 +44,6 @@ def nodes_of(receiver: Receiver, tree: SceneTree) -> list[Node]:
         return [receiver]
     declared = {"toGroup": "", "toBehavior": "", receiver.key: receiver.name}
     return [node for it in trees_in_game(tree) for node in audience_of(declared, it)]
-
-
-def trees_in_game(tree: SceneTree) -> list[SceneTree]:
-    return [tree, *(preview for _, preview in autoload_previews(tree))]
 
 
 def involves(declared: Values, node: Node) -> bool:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.connections import groups_in
-from diorama.editor.wiring.offers import Broadcast, Receiver, first_sentence, nodes_of, trees_in_game
+from diorama.editor.wiring.offers import Broadcast, Receiver, first_sentence, nodes_of
 from diorama.editor.wiring.suggestions import PLAYER_GROUP
 from diorama.panels.dialogs.name_list import NameList
 from diorama.panels.dialogs.node_picker import NodeChooser
@@ -30,7 +30,7 @@ class ReceiverChooser(QStackedWidget):
         self.nodes = NodeChooser(edited_scene, None)
         self.nodes.view.clicked.connect(self.nodes.view.expand)  # a door's AnimationPlayer, say, is a child of it
         self.groups = NameList("Search groups, or type a name", _count_text(0))
-        groups = [*(group for it in trees_in_game(tree) for group in groups_in(it)), PLAYER_GROUP]
+        groups = [*groups_in(tree), PLAYER_GROUP]
         counts = {group: len(nodes_of(Broadcast("toGroup", group), tree)) for group in groups}
         self.groups.offer({group: _count_text(count) for group, count in counts.items()}, "")
         self.behaviors = NameList("Search behaviours", "There is no such behaviour.")

@@ -75,7 +75,7 @@ def autoload_previews(tree: SceneTree) -> Iterator[tuple[Autoload, SceneTree]]:
         yield autoload, project.autoload_trees[autoload.path]
 
 
-def with_autoload_previews(tree: SceneTree) -> list[SceneTree]:
+def trees_in_game(tree: SceneTree) -> list[SceneTree]:
     """Returns the trees that hold, between them, every node that a scene will start with in Play."""
     return [tree, *(preview for _, preview in autoload_previews(tree))]
 

@@ -7,13 +7,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import diorama
+from diorama import resources
 from diorama.editor.build_game.first_level import first_level
 from diorama.editor.build_game.game_build import BuildOptions, GameBuild
 from diorama.editor.build_game.game_data import GameData
 from diorama.editor.file_moves.moves import Moves
-from diorama.editor.operations.add_node import add_node_of_type
+from diorama.editor.operations.add_node import add_node_of_type, add_preset
 from diorama.editor.operations.connections import groups_in
+from diorama.editor.operations.presets import preset_named
+from diorama.editor.play.play_session import PlaySession
 from diorama.editor.project import settings
+from diorama.runtime.behaviors.rules.score import ScoreKeeper
 from diorama.runtime.input.events import CallHandlerEvent
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.scene.project_file import PROJECT_FILE_NAME
@@ -138,3 +142,15 @@ def test_a_build_starts_in_the_first_scene_and_keeps_the_score(editor, folder, t
         take_coin(game)
         call(game, "Flow", "changeScene")
         assert shown_score(game) == "Score 5"
+
+
+def test_a_ready_made_coin_scores_in_the_autoload_and_brings_no_second_hud(edit, tmp_path, space):
+    write_project(tmp_path)
+    new_scene = json.loads(resources.text(f"presets/new_{space.dimension}d.scene.json"))
+    edited_scene = edit(write(tmp_path / "new.scene.json", new_scene))
+    add_preset(edited_scene, preset_named("Coin", space.dimension))
+    run = PlaySession(edited_scene)
+    run.game.find("Coin").position = run.game.find("Player").position
+    run.game.tick(5)
+    assert shown_score(run.game) == "Score 1" and len(run.tree.behaviors_of_type(ScoreKeeper)) == 1
+    run.discard()
