@@ -156,10 +156,12 @@ class ClipGesture:
         self._editor, self._change = editor, change
         self._transaction = editor.scene.document.begin(label, is_direct=True)
         self._player, self._clip_name, self._selection = editor.player, editor.clip_name, editor.selection
+        self._value: Json = None
         self._raw = raw_clips(editor.player)[editor.clip_name]
 
     def update(self, value: Json) -> None:
-        if self._transaction.is_open:
+        if self._transaction.is_open and value != self._value:  # most steps of a snapped drag repeat the last
+            self._value = value
             draft = ClipDraft(self._player, self._clip_name, self._raw, self._selection)
             self._change(draft, value)
             with self._transaction.batch():

@@ -94,7 +94,12 @@ class ClipPreview:
 
 
 def key_value(preview: ClipPreview | None, track: Json, node: Node, value: Any) -> Any:
-    """Returns what a key of this track must hold to give the node's property a value."""
+    """Returns what a key of this track must hold to give the node's property a value.
+
+    A key can't hold "automatic" for a flag or "its own" for a colour, so those become on and white.
+    """
+    if value is None or value == "":
+        return "#ffffff" if value == "" else True
     return _converted(offset_between, preview, track, node, value)
 
 

@@ -63,7 +63,8 @@ class CurveView(KeyCanvas):
         track = editor.tracks[editor.current_track] if editor.tracks else None
         node = editor.target_of(track) if track and track.keys and not track.call else None
         field = animatable_properties(node)[track.property] if track and node and not track_fault(node, track) else None
-        return (track, field) if track and isinstance(field, Numeric) else None
+        is_even = track and len({np.size(key.value) for key in track.keys}) == 1
+        return (track, field) if track and is_even and isinstance(field, Numeric) else None
 
     def _components(self, track: Track) -> list[int]:
         """Returns those that are shown. The one that changes most is last, so that it lies on top of the others."""

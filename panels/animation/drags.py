@@ -98,7 +98,7 @@ class KeyDrag(Drag):
             across, down = (across, 0) if abs(across) > abs(down) else (0, down)
         time = self._snapped(self._grabbed.time + across / self._axis.pixels_per_second, modifiers)
         self._gesture = self._gesture or ClipGesture(self._editor, "Move Keys", self._change)
-        self._gesture.update((time - self._grabbed.time if across else 0.0, down))
+        self._gesture.update((time - self._grabbed.time if across else 0.0, down if self._change_values else 0.0))
 
     def end(self, keep: bool) -> None:
         super().end(keep)

@@ -16,6 +16,8 @@ from diorama.editor.operations import hierarchy
 from diorama.editor.settings.preferences import Preferences
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.editor.tools.transform.rotate import RotateTool
+from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
+from diorama.runtime.nodes import BUILT_IN_TYPES
 from diorama.runtime.nodes.keyframes.properties import animatable_properties, read_property
 from tests.support.gameplay import behavior_node, signal_connection
 from tests.support.keyframe_editing import door_scene, keys_of, times_of, track
@@ -182,6 +184,24 @@ def test_keying_inside_an_instance_overrides_only_that_instance(edit, space, tmp
     change(editor.scene, "B/Door", "position", space.vector(0, 9))
     counts = [len(editor.scene.tree.find(f"{it}/Player").parsed_clips["Open"].tracks[0].keys) for it in "AB"]
     assert (counts, height(editor, space, "B/Door")) == ([2, 3], 9)
+
+
+@pytest.mark.long
+def test_every_property_that_is_offered_can_be_keyed(edit, space):
+    kinds = [it for it in BUILT_IN_TYPES if it.dimension in (None, space.dimension)]
+    scripts = [it for it in BUILT_IN_BEHAVIORS if it.dimension in (None, space.dimension)]
+    subjects = [node("It", it.__name__, **it.initial_editor_props) for it in kinds]
+    subjects += [node("It", "Node", script=it.default_script_json(space.dimension)) for it in scripts]
+    for raw in subjects:
+        editor, warnings = edit(space.scene(node("P", "AnimationPlayer", clips={"A": {}}), raw)), []
+        editor.scene.warned.connect(warnings.append)
+        subject, before = editor.scene.tree.find("It"), values_of(editor.scene.tree)
+        for name in (names := animatable_properties(subject)):
+            keys.key_property(editor, [subject], name)
+            assert not editor.fault, (raw, name)
+        assert [keys.fault_of(editor, it) for it in editor.tracks] + warnings == [""] * len(names), raw
+        editor.playhead.stop()
+        assert values_of(editor.scene.tree) == before, raw
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -1,6 +1,7 @@
 """The Animation panel, by mouse and keyboard in the real window."""
 
 import json
+import random
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -15,7 +16,7 @@ from diorama.panels.widgets.number_edit import NumberEdit
 from diorama.runtime.export.exporter import ExportOptions
 from tests.support.editor_driver import drag, dragging, mouse
 from tests.support.gameplay import behavior_node
-from tests.support.keyframe_editing import door_scene, keys_of, times_of
+from tests.support.keyframe_editing import door_scene, keys_of, times_of, track
 from tests.support.scenes import Space, write
 
 FLAT = Space(2)
@@ -119,7 +120,7 @@ def test_tracks_calls_and_clips_are_added_by_mouse(editor):
     popup.chooser.choose(editor.node("Score"))
     QTest.keyClicks(popup.search, "call\r")
     dialog = editor.visible_popup(CallDialog)
-    assert dialog.handlers.currentItem().text() == "addScore"
+    assert dialog.handlers.name == "addScore"
     dialog.findChild(NumberEdit).entered.emit(5)
     dialog.accept()
     assert [(key.handler, key.args) for key in clip.tracks[2].keys] == [("addScore", (5,))]
@@ -134,6 +135,55 @@ def test_tracks_calls_and_clips_are_added_by_mouse(editor):
     dialog.setTextValue("Shut")
     dialog.accept()
     assert (list(clip.player.parsed_clips), clip.clip_name, len(clip.tracks)) == (["Open", "Shut"], "Shut", 3)
+
+
+def test_a_layout_saved_before_the_panel_existed_gets_it_as_a_tab(editor):
+    window, docks = editor.window, editor.window.docks
+    docks["Animation"].setObjectName("Gone")
+    window.dock_layout.save()
+    docks["Animation"].setObjectName("Animation")
+    window.dock_layout.restore()
+    assert docks["Animation"] in window.tabifiedDockWidgets(docks["Problems"])
+    assert docks["Timeline"].windowTitle() == "Replay"
+
+
+@pytest.mark.long
+def test_random_use_of_a_clip_with_broken_tracks_raises_nothing_and_undoes_to_the_start(editor, space):
+    data, luck = door_scene(space), random.Random(space.dimension)
+    data["root"]["children"][2]["props"]["clips"]["Open"]["tracks"] += [
+        track("../Gone", "position", (0.5, [1, 2, 3])),
+        track("../Crate", "friction", (0.2, "red"), (0.2, [1])),
+        track("../Crate", "visible", (0.9, False), (0.1, True)),
+        {"target": "../Door", "property": "rotation"},
+    ]
+    editor.show(data)
+    panel, start = open_panel(editor), json.dumps(editor.data)
+    page, bar = panel.tracks, panel.clip_bar
+    shortcuts = ["Ctrl+X", "Ctrl+C", "Ctrl+V", "Ctrl+D", "Del", "Ctrl+A", "K", "Esc", "Space", "Shift+Left", "Ctrl+Z"]
+
+    def point():
+        marks = page.focusProxy().marks()
+        anywhere = (luck.randrange(page.focusProxy().width()), luck.randrange(page.focusProxy().height()))
+        return luck.choice(marks).point.toTuple() if marks and luck.random() < 0.5 else anywhere
+
+    actions = [
+        lambda: drag(page.focusProxy(), point(), point()),
+        lambda: click(page.focusProxy(), point()),
+        lambda: mouse(page.focusProxy(), "ButtonDblClick", (point()[0], luck.randrange(26, 180))),
+        lambda: click(page.track_list, (luck.choice([50, 180]), luck.randrange(26, 180))),
+        lambda: (page.setFocus(), editor.press(luck.choice(shortcuts))),
+        lambda: (page.setFocus(), editor.press(luck.choice(shortcuts))),
+        lambda: luck.choice([bar.record, bar.play, bar.stop, bar.autoplay]).trigger(),
+        page.curves_button.click,
+    ]
+    for _ in range(150):
+        luck.choice(actions)()
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+            editor.activate()
+        panel.grab()
+    editor.history.setIndex(0)
+    assert json.dumps(editor.data) == start
 
 
 def test_saving_exporting_and_copying_never_see_the_preview(editor, tmp_path):
