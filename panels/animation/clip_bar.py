@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QInputDialog, QLabel, QMenu, QToolBar
 
 from diorama.editor.animation import clips, keys
@@ -24,6 +24,7 @@ from diorama.runtime.scene.fields.numbers import Number
 _LOOPS = {"none": ("Once", "repeat-off"), "loop": ("Loop", "repeat"), "pingPong": ("Ping-pong", "swap-horizontal")}
 _TIME = Number(0.0, "The playhead's time.", unit="s", minimum=0, maximum=MAX_LENGTH)
 _MAX_PLAYERS_LISTED = 30
+_FULL_WIDTH = 800
 _MAX_NAME_PIXELS = 64
 
 
@@ -58,14 +59,24 @@ class ClipBar(QToolBar):
         self.length = ClipField(session, editor, keys.set_length).widget("Length", CLIP.fields["length"], 1)
         self.length.setFixedWidth(56)
         self.loop = menu_button("repeat", CLIP.fields["loop"].help, self._list_loops)
-        for widget in (self.time, configured(QLabel("of"), objectName="dim"), self.length, spacer(), self.loop):
+        self._time_actions = [self.addWidget(it) for it in (self.time, configured(QLabel("of"), objectName="dim"))]
+        for widget in (self.length, spacer(), self.loop):
             self.addWidget(widget)
         self._clip_actions = self.actions()[first:]
         for action in (self.autoplay, self.record):
             action.setCheckable(True)
-        for button in (self.players, self.loop, *map(self.widgetForAction, (self.autoplay, self.record))):
-            configured(button, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         playhead.moved.connect(lambda: self.time.show_number(round(playhead.time, 2 if playhead.is_playing else 3)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow panel, the buttons lose their text, and the time is shown only in the ruler."""
+        is_wide, styles = self.width() >= _FULL_WIDTH, Qt.ToolButtonStyle
+        for button in (self.players, self.loop, *map(self.widgetForAction, (self.autoplay, self.record))):
+            configured(
+                button, toolButtonStyle=styles.ToolButtonTextBesideIcon if is_wide else styles.ToolButtonIconOnly
+            )
+        for action in self._time_actions:
+            action.setVisible(is_wide)
+        super().resizeEvent(event)
 
     def refresh(self) -> None:
         editor, player, playhead = self._editor, self._editor.player, self._editor.playhead

@@ -69,7 +69,7 @@ class KeyBar(QWidget):
             value = _merged([key.value for _, key in selected])
             if not self.value:
                 self.value = self._value_context.widget("Key Value", field, value)
-                self._line.insertWidget(2, self.value)
+                self._line.insertWidget(2, self.value, 100)  # it takes its full width before the hint gets any
             self.value.show_value(value)
 
     def _shared_field(self) -> Field[Any] | None:

@@ -16,6 +16,7 @@ from diorama.panels.widgets.common import configured, hbox, icon_button, set_sty
 from diorama.panels.widgets.number_edit import NumberField
 from diorama.runtime.scene.fields.numbers import Number
 
+_FULL_WIDTH = 720
 _SNAP = Number(0.05, "The step that keys and the playhead snap to.", unit="s", minimum=0.001, maximum=60, step=0.001)
 
 
@@ -48,6 +49,7 @@ class TracksPage(QWidget):
     def refresh(self) -> None:
         self.rows.refresh()
         self.key_bar.refresh()
+        self._share_bottom_bar()
         if self._is_fitted and not self._editor.scene.document.has_open_transaction:
             self._fit_if_cut_off()
         self._fit_scroll_bars()
@@ -89,7 +91,9 @@ class TracksPage(QWidget):
         self.snap = _toggle("magnet", "Snap to the step beside it. Ctrl does the opposite during a drag.")
         self.snap.setChecked(options.preferences.key_snaps)
         self.snap.toggled.connect(lambda is_on: options.set_preference("key_snaps", is_on))
-        step = configured(NumberField(_SNAP, options.preferences.key_snap_seconds), toolTip=_SNAP.help)
+        step = self._snap_step = configured(
+            NumberField(_SNAP, options.preferences.key_snap_seconds), toolTip=_SNAP.help
+        )
         step.setFixedWidth(62)
         step.changed.connect(lambda: options.set_preference("key_snap_seconds", float(step.value)))
         self.curves_button = configured(
@@ -112,7 +116,14 @@ class TracksPage(QWidget):
         self.track_list.setFocusProxy(canvas)
         self.setFocusProxy(canvas)
 
+    def _share_bottom_bar(self) -> None:
+        """In a narrow panel, the snap step and a button's text give way to the selected keys' values."""
+        is_tight = bool(self._editor.selection) and self.width() < _FULL_WIDTH
+        self._snap_step.setVisible(not is_tight)
+        self.curves_button.setText("" if is_tight else "Curves")
+
     def _on_resized(self) -> None:
+        self._share_bottom_bar()
         if self._is_fitted:
             self.fit()
         self._fit_scroll_bars()

@@ -49,6 +49,6 @@ class ClipField:
         row = InspectorRow("", label, (label,), field, parts, value=value)
         widget = editor_for(row, _EDITORS)(row, self)
         widget.setToolTip(plain_tooltip(field.help))
-        widget.setFixedWidth(140 if isinstance(field, Color) else 84 * max(len(parts), 1))
+        widget.setMaximumWidth(140 if isinstance(field, Color) else 84 * max(len(parts), 1))
         widget.show_value(value)
         return widget

@@ -45,6 +45,7 @@ def type_into(editor, field, text):
     editor.press("Return")
 
 
+@pytest.mark.long
 def test_a_node_is_animated_by_recording_and_plays_so_in_the_game(editor, crates, space):
     editor.select("A")
     panel = open_panel(editor)
@@ -107,6 +108,7 @@ def test_keys_are_dragged_copied_eased_and_deleted_in_the_dope_sheet(editor):
     assert json.dumps(editor.data) == start
 
 
+@pytest.mark.long
 def test_tracks_calls_and_clips_are_added_by_mouse(editor):
     editor.show(door_scene(FLAT, behavior_node("Score", "ScoreKeeper")))
     editor.select("Crate")
@@ -137,6 +139,7 @@ def test_tracks_calls_and_clips_are_added_by_mouse(editor):
     assert (list(clip.player.parsed_clips), clip.clip_name, len(clip.tracks)) == (["Open", "Shut"], "Shut", 3)
 
 
+@pytest.mark.long
 def test_a_layout_saved_before_the_panel_existed_gets_it_as_a_tab(editor):
     window, docks = editor.window, editor.window.docks
     docks["Animation"].setObjectName("Gone")
