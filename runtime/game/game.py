@@ -61,6 +61,7 @@ class Game:
         self.after_tick: list[Callable[[], None]] = []  # called even if the tick failed
         self.before_tick: Callable[[], None] = lambda: None  # this and `around_physics` are for profiling
         self.around_physics: Callable[[], None] = lambda: None
+        self.steps_physics = True  # when off, only what behaviours move moves, which is much quicker
         self.after_load: list[Callable[[], None]] = []
         self.signal_loggers: list[SignalLogger] = []
         self._pending_edits: list[TapeEvent] = []
@@ -199,7 +200,8 @@ class Game:
         if self.is_time_running:
             self._callbacks.call("fixed_update")
             self.around_physics()
-            self.physics.step()
+            if self.steps_physics:
+                self.physics.step()
             self.around_physics()
         self._callbacks.call("update")
         for camera in self.tree.of_type(Camera):

@@ -69,9 +69,8 @@ def _sinks(level: LevelMap, place: int) -> list[Array]:
     """Returns the groups of places that can be reached, and from which no step or link leads to another group."""
     for _, end in list(level.links):
         level.expand_from(end)
-    is_reached = np.isfinite(level.routes_from(place).costs)
-    groups, graph = level.round_trip_groups(), level.graph().tocoo()
-    with_exits = groups[graph.row[groups[graph.row] != groups[graph.col]]]
+    is_reached, groups = level.reached_from([place]), level.round_trip_groups()
+    with_exits = [groups[source] for source, end in level.links if groups[source] != groups[end]]
     return [np.flatnonzero(groups == it) for it in np.setdiff1d(groups[is_reached], with_exits)]
 
 

@@ -17,7 +17,6 @@ from diorama.editor.explore.level.terrain import Terrain
 from diorama.runtime.geometry.rotations import Array
 
 _BLOCKED_COST = 100  # multiplies the cost of a step, each time that the player gets stuck there
-_MAX_BLOCKS = 2
 
 
 class Approach(NamedTuple):
@@ -52,7 +51,7 @@ class LevelMap:
         self._target_links: dict[Target, list[Link]] = {it: [] for it in targets}
         self._standing = {it: self._places_in(it.box) for it in targets}
         self._is_expanded = np.zeros(len(self.places), bool)
-        self._blocks = np.zeros(len(self.places), int)
+        self._steps = self.places.steps
 
     def expand_from(self, place: int) -> None:
         """Finds the links from all that can be reached from a place, wave by wave."""
@@ -92,7 +91,7 @@ class LevelMap:
     def block(self, place: int) -> None:
         """Makes routes avoid the surroundings of a place where the player got stuck."""
         distances = np.linalg.norm(self.places.points - self.places.points[place], axis=1)
-        self._blocks[distances <= self.abilities.radius] += 1
+        self._steps.data[(distances <= self.abilities.radius)[self._steps.indices]] *= _BLOCKED_COST
 
     def stop_standing_at(self, target: Target, place: int) -> None:
         """Notes that a target was not touched from a place, and looks for jumps to it."""
@@ -103,7 +102,9 @@ class LevelMap:
 
     def routes_from(self, place: int) -> Routes:
         self.expand_from(place)
-        return Routes(*dijkstra(self.graph(), indices=place, return_predecessors=True))
+        pairs = np.array(list(self.links), np.int32).reshape(-1, 2)
+        links = csr_array(([it.cost for it in self.links.values()], tuple(pairs.T)), shape=self._steps.shape)
+        return Routes(*dijkstra(self._steps + links, indices=place, return_predecessors=True))
 
     def approach(self, target: Target, routes: Routes) -> Approach | None:
         """Returns the cheapest way to touch a target, if there is one."""
@@ -117,32 +118,31 @@ class LevelMap:
     def approach_places(self, target: Target) -> Array:
         return np.array([*self._standing[target], *(it.source for it in self._target_links[target])], int)
 
-    def graph(self, links: Iterable[Link] | None = None) -> csr_array:
-        """Returns the cost from each place to each next one, by steps and by the given links or else all."""
-        links = list(self.links.values() if links is None else links)
-        steps = self.places.steps
-        blocks = self._blocks[steps.ends]
-        is_open = blocks < _MAX_BLOCKS + (self._blocks[steps.sources] > 0) * 99  # it can always leave such a place
-        sources = np.concatenate([steps.sources[is_open], [it.source for it in links]]).astype(np.int32)
-        ends = np.concatenate([steps.ends[is_open], [it.end for it in links]]).astype(np.int32)
-        costs = np.concatenate([(steps.costs * (1 + _BLOCKED_COST * blocks))[is_open], [it.cost for it in links]])
-        return csr_array((costs, (sources, ends)), shape=(len(self.places),) * 2)
-
     def round_trip_groups(self) -> Array:
         """Returns a number for each place, which places share if each can be reached from the other."""
-        return np.asarray(connected_components(self.graph(), connection="strong")[1])
+        groups = connected_components(self._component_graph(self.links.values()), connection="strong")[1]
+        return np.asarray(groups[self.places.components])
+
+    def reached_from(self, starts: Sequence[int], links: Iterable[Link] | None = None) -> Array:
+        """Returns whether each place can be reached, by steps and by the given links or else all."""
+        for start in starts:
+            self.expand_from(start)
+        graph, components = self._component_graph(self.links.values() if links is None else links), self.places.components
+        return np.asarray(np.isfinite(dijkstra(graph, indices=components[list(starts)], min_only=True))[components])
 
     def access_from(self, starts: Sequence[int]) -> Array:
         """Returns the Access of each place."""
-        access = np.full(len(self.places), Access.NOT_REACHED, np.uint8)
-        links = list(self.links.values())
-        for level, usable in (
-            (Access.BY_A_TIGHT_JUMP, links),
-            (Access.BY_JUMPING, [it for it in links if not it.is_tight]),
-            (Access.ON_FOOT, [it for it in links if it.is_drop and not it.is_tight]),
-        ):
-            access[np.isfinite(dijkstra(self.graph(usable), indices=starts, min_only=True))] = level
+        access = np.where(self.reached_from(starts), Access.BY_A_TIGHT_JUMP, Access.NOT_REACHED).astype(np.uint8)
+        easy = [it for it in self.links.values() if not it.is_tight]
+        access[self.reached_from(starts, easy)] = Access.BY_JUMPING
+        access[self.reached_from(starts, (it for it in easy if it.is_drop))] = Access.ON_FOOT
         return access
+
+    def _component_graph(self, links: Iterable[Link]) -> csr_array:
+        """Steps go both ways, so for what can be reached, all the places that they join count as one."""
+        components = self.places.components
+        pairs = components[np.array([(it.source, it.end) for it in links], int).reshape(-1, 2)]
+        return csr_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(components.max() + 1,) * 2)
 
     def _places_in(self, box: Array) -> Array:
         points = self.places.points

@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from diorama.editor.explore.jumps.plans import UP, flat_length
@@ -35,19 +35,19 @@ class Kind(IntEnum):
 PLACE = np.dtype(
     [
         ("point", float, 3),
-        ("kind", int),
-        ("region", int),  # shared by places that safe steps join. It is −1 in a hazard, or where there is no room.
-        ("margin", float),  # from the nearest drop
+        ("kind", np.int8),
+        ("region", np.int32),  # shared by places that safe steps join. It is −1 in a hazard, or where there is no room.
+        ("margin", np.float32),  # from the nearest drop
         ("is_border", bool),  # of its region
         ("is_bouncy", bool),
-        ("platform", int),  # its index in the survey, or −1
-        ("local", float, 3),  # where it is in its platform's space
+        ("platform", np.int16),  # its index in the survey, or −1
+        ("local", np.float32, 3),  # where it is in its platform's space
         ("launch", float),  # the upward speed of a bounce
     ]
 )
 
 
-class Steps(NamedTuple):
+class _Steps(NamedTuple):
     sources: Array
     ends: Array
     costs: Array
@@ -65,7 +65,7 @@ class Places:
     def __init__(self, survey: Survey, terrain: Terrain) -> None:
         self._survey, self._terrain, self._abilities = survey, terrain, survey.abilities
         self._rows: list[Array] = []
-        self._steps: list[Steps] = []
+        self._steps: list[_Steps] = []
         self.trampolines: list[Trampoline] = []
         self.platform_tops: list[tuple[int, Array]] = []  # each one's index, and its cells at its first stop
         self._pads = self._find_pads()
@@ -77,8 +77,10 @@ class Places:
         self._add_bounces()
         self.rows = np.concatenate(self._rows)
         self.points = np.ascontiguousarray(self.rows["point"])
-        self.steps = Steps(*map(np.concatenate, zip(*self._steps, strict=True)))
-        self.components = _components(len(self.rows), self.steps.sources, self.steps.ends)
+        sources, ends, costs = map(np.concatenate, zip(*self._steps, strict=True))
+        self.steps = csr_array((costs, (sources.astype(np.int32), ends.astype(np.int32))), shape=(len(self.rows),) * 2)
+        self.components = np.asarray(connected_components(self.steps, directed=False)[1])  # what steps join
+        del self._rows, self._steps, self._pads  # so that they are not sent to other processes
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -94,7 +96,7 @@ class Places:
 
     def _join(self, one: Array, other: Array, costs: Array | float) -> None:
         one, other, costs = np.broadcast_arrays(one, other, costs)
-        self._steps += [Steps(one, other, costs), Steps(other, one, costs)]
+        self._steps += [_Steps(one, other, costs), _Steps(other, one, costs)]
 
     def _find_pads(self) -> list[tuple[Array, float, float]]:
         """Returns the cells of each trampoline and spring, with its restitution or else its launch speed."""
@@ -128,7 +130,7 @@ class Places:
 
         caution = 2 * (1 - rows["margin"] / surface.drop_range) + rows["is_border"] + _HAZARD_COST * (labels != 0)
         lengths = np.linalg.norm(terrain.floors[sources] - terrain.floors[ends], axis=1)
-        self._steps.append(Steps(sources, ends, lengths * (1 + caution[ends]) + abilities.radius / 1000))
+        self._steps.append(_Steps(sources, ends, lengths * (1 + caution[ends]) + abilities.radius / 1000))
 
     def _add_ladder(self, left: float, right: float, top: float, bottom: float) -> None:
         abilities, floors = self._abilities, self._terrain.floors

@@ -30,10 +30,10 @@ class _Route:
     def __init__(self, pose: Array, size: float, spacing: float) -> None:
         self.stops = [pose]
         self.last_stop = 0
-        self.has_returned = False
+        self.has_returned = self.has_gone_round = False
         self.newest_stop_at = self.moved_at = 0.0
         self._weights = np.array([1, 1, 1, *[2 * size] * 4]) / spacing  # a turn moves its rim
-        self._heading = np.zeros(7)
+        self._heading = self._first_heading = np.zeros(7)
         self._pose = pose
 
     def add(self, pose: Array, seconds: float) -> None:
@@ -41,7 +41,16 @@ class _Route:
         if heading @ self._heading < 0:
             self._add_stop(self._pose, seconds, 0.2)  # where it turns back is where one gets on or off
         self._add_stop(pose, seconds, 1)
+        if not self._first_heading.any():
+            self._first_heading = heading
+        elif self.has_returned and self._passes_start(pose, heading):
+            self.has_gone_round = True
         self._pose, self._heading, self.moved_at = pose, heading, seconds
+
+    def _passes_start(self, pose: Array, heading: Array) -> bool:
+        is_at_start = np.linalg.norm(pose - self.stops[0]) <= np.linalg.norm(heading)
+        likeness = heading @ self._first_heading / (np.linalg.norm(heading) * np.linalg.norm(self._first_heading))
+        return bool(is_at_start and likeness > 0.99)
 
     def _add_stop(self, pose: Array, seconds: float, min_distance: float) -> None:
         stops = np.array(self.stops)
@@ -55,7 +64,9 @@ class _Route:
             self.has_returned = True
 
     def is_known(self, seconds: float, patience: float) -> bool:
-        """Returns whether it has come to rest, or has long been going only where it has been before."""
+        """Returns whether it has gone round, come to rest, or long been going only where it has been before."""
+        if self.has_gone_round:
+            return True
         repeats_for = min(1.3 * self.newest_stop_at, 8) + 1
         return seconds - self.moved_at > patience or seconds - self.newest_stop_at > max(repeats_for, patience)
 

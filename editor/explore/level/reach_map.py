@@ -14,7 +14,6 @@ def reach_map_of(level: LevelMap, home: int, others: Sequence[int]) -> ReachMap:
     """`others` are places that the player has been in. If the map has no way there, they count as jumped to."""
     access = np.maximum(level.access_from(list(others)), Access.BY_JUMPING)
     if home >= 0:
-        level.expand_from(home)
         from_home = level.access_from([home])
         access = np.where(from_home == Access.NOT_REACHED, access, from_home)
     surface, places = level.terrain.surface, level.places
@@ -32,6 +31,8 @@ def merged(maps: Sequence[ReachMap]) -> ReachMap:
     So the floor under a door that opens is shown, and a door is not shown twice.
     """
     first = maps[0]
+    if all(np.array_equal(it.points, first.points) for it in maps[1:]):
+        return replace(first, access=np.min([it.access for it in maps], axis=0))
     kept = [np.ones(len(first.access), bool), *(it.access != Access.NOT_REACHED for it in maps[1:])]
     points = np.vstack([it.points[rows] for it, rows in zip(maps, kept, strict=True)])
     access = np.concatenate([it.access[rows] for it, rows in zip(maps, kept, strict=True)])

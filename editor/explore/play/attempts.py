@@ -38,7 +38,7 @@ def _best_start(explorer: Explorer, target: Target) -> tuple[Milestone, Gaps]:
     """Returns the earliest milestone from which the least is lacking."""
     found = []
     for milestone in distinct_milestones(explorer.knowledge.milestones):
-        is_reached = np.isfinite(milestone.level.routes_from(milestone.place).costs)
+        is_reached = milestone.level.reached_from([milestone.place])
         found.append((milestone, gaps_to_target(milestone.level, is_reached, target)))
     return min(found, key=lambda it: np.hypot(it[1].too_high, it[1].too_far).min(initial=np.inf))
 

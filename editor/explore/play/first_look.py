@@ -5,6 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 
+from diorama.runtime.behaviors.motion.base import MovementBehavior
+from diorama.runtime.nodes.physics.bodies import Body
 from diorama.editor.explore.level.level_map import LevelMap
 from diorama.editor.explore.level.links import NO_PLACE
 from diorama.editor.explore.level.not_tried import not_tried_in
@@ -50,8 +52,7 @@ def first_look(new_game: Callable[[], Game], marked_paths: Sequence[str], seed: 
         survey = survey_level(game, run.body, run.abilities, targets, (), {})
         feet, start = run.abilities.layout.to_scene(run.feet), run.proof()
 
-        # The platforms are watched with the player taken out, so that nothing can happen to it meanwhile.
-        run.controller.is_passenger, run.body.enabled = True, False
+        _leave_only_platforms_running(run)
         platforms = watch_platforms(game, run.abilities, game.tick, _WATCH_SECONDS)
 
     run = Run(new_game())
@@ -66,6 +67,15 @@ def first_look(new_game: Callable[[], Game], marked_paths: Sequence[str], seed: 
     level.expand_from(place)
     knowledge.milestones.append(Milestone(start.tape, start.tape.steps, level, place))
     return knowledge
+
+
+def _leave_only_platforms_running(run: Run) -> None:
+    """Nothing can then happen to the player while the platforms are watched, and each step costs less."""
+    run.controller.is_passenger, run.controller.enabled, run.body.enabled = True, False, False
+    run.game.steps_physics = False
+    for mover in run.game.tree.behaviors_of_type(MovementBehavior):
+        if mover.body and not any(isinstance(it, Body) for it in mover.body.walk()):
+            mover.enabled = False
 
 
 def _marked_node(game: Game, path: str) -> Node:

@@ -26,7 +26,7 @@ def try_long_shots(explorer: Explorer, start: Milestone, gaps: Gaps, is_done: Ca
     level = start.level
     lacks = np.hypot(gaps.too_high, gaps.too_far)
     close = int((lacks < _CLOSE_HEIGHTS * level.abilities.height).sum())
-    is_known = np.isfinite(level.routes_from(start.place).costs)
+    is_known = level.reached_from([start.place])
     for number in range(_TRIES_IF_CLOSE if close else 1):
         row = int(close * explorer.random.random() ** 3) if number else 0
         source, plan = _plan(explorer, gaps, row, is_varied=number > 0)

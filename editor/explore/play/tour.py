@@ -139,7 +139,7 @@ class Tour:
             return False
         level = self._explorer.level
         is_still_in_reach = level.approach(target, level.routes_from(place))
-        has_stayed = level is start.level and np.isfinite(level.routes_from(place).costs[start.place])
+        has_stayed = level is start.level and level.reached_from([place])[start.place]
         return bool(is_still_in_reach or has_stayed)
 
     def _earlier(self, start: Milestone) -> Milestone:

@@ -34,7 +34,7 @@ def confirm_trap(explorer: Explorer, start: Milestone, places: Array) -> Trap | 
     def has_got_out() -> bool:
         if explorer.run is not run or run.is_over or run.respawns > respawns or (now := explorer.settle()) == NO_PLACE:
             return True
-        reached = explorer.level.places.points[np.isfinite(explorer.level.routes_from(now).costs)]
+        reached = explorer.level.places.points[explorer.level.reached_from([now])]
         return bool(index.query(reached)[0].max() > 3 * level.abilities.radius)
 
     with suppress(Interrupted):
@@ -59,7 +59,7 @@ def go_to_places(explorer: Explorer, start: Milestone, places: Array) -> int:
         if (
             place == NO_PLACE
             or explorer.level is not level
-            or not np.isfinite(level.routes_from(place).costs[places]).any()
+            or not level.reached_from([place])[places].any()
         ):
             explorer.go_back_to(start)
             place = start.place

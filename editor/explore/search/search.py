@@ -173,7 +173,7 @@ def _combined(first: Outcome, second: Outcome) -> Outcome:
     return Outcome(
         second.proofs | first.proofs,
         first.win or second.win,
-        merged(maps) if len(maps) > 1 else next(iter(maps), None),
+        merged(maps) if maps else None,
         first.misses + second.misses,
         first.traps + second.traps,
         first.surprises + second.surprises,
