@@ -21,7 +21,7 @@ def missing_skin_name(body: Node) -> str:
 
 def first_animation(names: Sequence[str], body: Node | None) -> str:
     """Returns the animation that a body's new sprite should start with. A patrolling enemy never stands idle."""
-    walks = body is not None and isinstance(body.behavior, PlatformPatrol)
+    walks = body is not None and PlatformPatrol.find_on_node(body) is not None
     wanted = FALLBACK_ANIMATIONS["walk" if walks else "idle"]
     return next((name for it in wanted for name in names if name.lower() == it), names[0])
 
