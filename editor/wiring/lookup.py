@@ -1,12 +1,13 @@
 """Finds the connections that touch some nodes, whether the scene or one of its prefabs declares them."""
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
+from functools import cache
 
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import SceneScope
 from diorama.runtime.nodes.protocols import NodeTree
 from diorama.runtime.scene.connection_fields import is_broadcast
+from diorama.runtime.scene.fields.containers import Values
 from diorama.runtime.tree.connections.declared import Connection, audience_of, resolve_connection, scopes_rooted_at
 
 
@@ -20,33 +21,37 @@ def prefab_connections_of(node: Node) -> list[Connection]:
     return [*_connections_in(own), *touching]
 
 
-def connections_touching(nodes: Collection[Node], tree: NodeTree) -> Iterator[Connection]:
-    """Yields the connections that one of the nodes emits or would receive."""
+def connections_touching(nodes: Collection[Node], tree: NodeTree) -> Iterator[tuple[Connection, list[Node]]]:
+    """Yields each connection that one of the nodes emits, with its receivers, or would receive, with those nodes."""
+
+    @cache  # a thousand coins send the same call, and each search covers the scene
+    def reached_by(group: str, behavior: str, handler: str) -> tuple[list[Node], list[Node]]:
+        audience = audience_of({"toGroup": group, "toBehavior": behavior, "handler": handler}, tree)
+        reached = [it for it in audience if it.handler_owner(handler)]
+        return reached, [it for it in reached if it in nodes]
+
     around = dict.fromkeys(scope for node in nodes for scope in node.sources[-1].scope.chain())
     for connection in _connections_in(around):
-        if connection.emitter in nodes or any(it in nodes for it in connection.receivers()):
-            yield connection
-    if any(node.groups or node.behavior for node in nodes):
-        prefabs = chain.from_iterable(scopes_rooted_at(it) for it in tree.nodes.values() if it.is_instance)
-        yield from _broadcasts_to(nodes, tree, (scope for scope in prefabs if scope not in around))
+        receivers = connection.receivers() if connection.receiver else reached_by(*_call(connection.declared))[0]
+        if connection.emitter in nodes:
+            yield connection, receivers
+        elif chosen := [it for it in receivers if it in nodes]:
+            yield connection, chosen
+    if not any(node.groups or node.behavior for node in nodes):
+        return
+    # Only a connection to a group or a behaviour can leave its prefab.
+    prefabs = (scope for it in tree.nodes.values() if it.is_instance for scope in scopes_rooted_at(it))
+    for scope in (it for it in prefabs if it not in around):
+        for index, declared in enumerate(scope.settings["connections"]):
+            chosen = reached_by(*_call(declared))[1] if is_broadcast(declared) else []
+            if chosen and (found := resolve_connection(scope, index)):
+                yield found, chosen
+
+
+def _call(declared: Values) -> tuple[str, str, str]:
+    return declared["toGroup"], declared["toBehavior"], declared["handler"]
 
 
 def _connections_in(scopes: Iterable[SceneScope]) -> Iterator[Connection]:
     for scope in scopes:
         yield from filter(None, (resolve_connection(scope, it) for it in range(len(scope.settings["connections"]))))
-
-
-def _broadcasts_to(nodes: Collection[Node], tree: NodeTree, scopes: Iterable[SceneScope]) -> Iterator[Connection]:
-    """Yields the connections to a group or a behaviour, which are the only ones that can leave their prefab."""
-    reaches_nodes: dict[tuple[str, str, str], bool] = {}  # many instances send the same call
-    for scope in scopes:
-        for index, declared in enumerate(scope.settings["connections"]):
-            if not is_broadcast(declared):
-                continue
-            call = (declared["toGroup"], declared["toBehavior"], declared["handler"])
-            if call not in reaches_nodes:
-                reaches_nodes[call] = any(
-                    it in nodes and it.handler_owner(call[2]) for it in audience_of(declared, tree)
-                )
-            if reaches_nodes[call] and (connection := resolve_connection(scope, index)):
-                yield connection

@@ -31,8 +31,15 @@ class ConnectionSummary(NamedTuple):
 
 def summarize(declared: Values, scope: SceneScope, seen_from: Node | None = None) -> ConnectionSummary:
     """Describes a connection of a scene or a prefab. The name of the node that it is `seen_from` is left out."""
-    emitter = _find(declared["from"], scope)
-    receiver = None if is_broadcast(declared) else _find(declared["to"], scope)
+    emitter, receiver = _ends(declared, scope)
+    info = signal_info(emitter, declared["signal"]) if emitter else None
+    details = ", ".join(_details(declared, info, _handler_of(declared, receiver, scope)))
+    return ConnectionSummary(title_of(declared, scope, seen_from), details)
+
+
+def title_of(declared: Values, scope: SceneScope, seen_from: Node | None = None) -> str:
+    """Returns the title of the summary, which unlike its details needs no search of the scene."""
+    emitter, receiver = _ends(declared, scope)
     sender = "" if seen_from and emitter is seen_from else f"{emitter.name if emitter else declared['from']}."
     if declared["toGroup"]:
         call = f"{declared['handler']} on group {declared['toGroup']}"
@@ -42,9 +49,11 @@ def summarize(declared: Values, scope: SceneScope, seen_from: Node | None = None
         call = declared["handler"]
     else:
         call = f"{receiver.name if receiver else declared['to']}.{declared['handler']}"
-    info = signal_info(emitter, declared["signal"]) if emitter else None
-    details = ", ".join(_details(declared, info, _handler_of(declared, receiver, scope)))
-    return ConnectionSummary(f"{sender}{declared['signal']} → {call}", details)
+    return f"{sender}{declared['signal']} → {call}"
+
+
+def _ends(declared: Values, scope: SceneScope) -> tuple[Node | None, Node | None]:
+    return _find(declared["from"], scope), None if is_broadcast(declared) else _find(declared["to"], scope)
 
 
 def _handler_of(declared: Values, receiver: Node | None, scope: SceneScope) -> Handler | None:

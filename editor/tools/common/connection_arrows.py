@@ -9,7 +9,7 @@ import numpy as np
 from diorama.editor.tools.common.gizmo_parts import circle_points
 from diorama.editor.tools.tool import OverlayItem
 from diorama.editor.wiring.lookup import connections_touching
-from diorama.editor.wiring.summaries import summarize
+from diorama.editor.wiring.summaries import title_of
 from diorama.runtime.behaviors.world_transform import nearest_spatial
 from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.geometry.view import View
@@ -57,15 +57,14 @@ class SelectedConnections:
 
 def _with_receivers(selected: Sequence[Node]) -> Iterator[tuple[Node, list[Node], str]]:
     nodes = {node for top in selected for node in top.walk()}
-    for connection in connections_touching(nodes, selected[0].tree) if selected else ():
-        receivers = [it for it in connection.receivers() if connection.emitter in nodes or it in nodes]
+    for connection, receivers in connections_touching(nodes, selected[0].tree) if selected else ():
         yield connection.emitter, receivers[:MAX_ARROWS], caption_of(connection)
 
 
 def caption_of(connection: Connection) -> str:
     """Leaves out the emitter's name, if the arrow starts at it."""
     seen_from = None if _place_of(connection.emitter) is None else connection.emitter
-    return summarize(connection.declared, connection.scope, seen_from).title
+    return title_of(connection.declared, connection.scope, seen_from)
 
 
 def arrows_of(emitter: Node, receivers: Sequence[Node], text: str) -> list[Arrow]:

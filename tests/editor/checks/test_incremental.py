@@ -43,7 +43,8 @@ def part(space, rng):
     """Returns a prefab with a connection, whose nodes' names and places vary."""
     lamp = space.body(rng.choice(["Lamp", "Other"]), "RigidBody", (rng.randint(0, 2), 0), space.ball(0.5))
     plate = space.body("Plate", "Area", (0, 0), space.ball(0.5))
-    return space.scene(lamp | {"uid": "lamp"}, plate, connections=[trigger_connection("Plate", "Lamp")])
+    route = node("Route", "Node", script=script("MoveTo", to=space.vector(0, 4)))
+    return space.scene(lamp | {"uid": "lamp"}, plate, route, connections=[trigger_connection("Plate", "Lamp")])
 
 
 def troubled_level(space):
@@ -73,6 +74,7 @@ def troubled_level(space):
         node("Gun", f"Node{d}D", script=script("Turret", shelf="/root/Shelf", prefab="Shot", arc="high")),
         node("Nest", f"Node{d}D", ball("Egg", (0, 0)), script=script("Spawner", prefab="Egg")),
         node("Saddle", "Node", script=script("Mount", rider="%Lamb")),
+        node("Tram", f"Node{d}D", node("Stop", f"Node{d}D"), script=script("PathFollow", path=".")),
         node("Lever", f"Node{d}D", script=script("Interactable")),
         ball("Crate", (4, 4), art, node("Cracks", "Node", script=script("Shatter"))),
         {"name": "Part", "instance": "part.scene.json", "innerOverrides": {"Lamp": {"mass": 2}}},

@@ -91,7 +91,7 @@ def test_a_copy_is_wired_to_its_own_parts(space, edit):
     duplicate(edited_scene, edited_scene.selection.nodes)
     copy = edited_scene.selection.primary
     found = connections_touching(set(copy.walk()), edited_scene.tree)
-    assert [(it.emitter.parent, it.receiver.parent) for it in found] == [(copy, copy)] * 2
+    assert [(it.emitter.parent, it.receiver.parent) for it, _ in found] == [(copy, copy)] * 2
 
 
 def test_a_scene_with_no_player_may_be_a_prefab_and_gets_no_hud(space, edit):
