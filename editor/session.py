@@ -6,6 +6,7 @@ from diorama.editor.checks.penetration_tracker import PenetrationTracker
 from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.colliders.convex_splitter import ConvexSplitter
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.exploring.runner import ExploreRunner
 from diorama.editor.file_moves.mover import FileMover
 from diorama.editor.importers.built_in import BUILT_IN_IMPORTERS
 from diorama.editor.messages import Messages
@@ -42,9 +43,12 @@ class Session:
         self.assets.loaded.connect(self.checks.schedule)  # a model may have changed a collider
         self.walkable = WalkableTracker(self.scenes)
         self.assets.loaded.connect(self.walkable.invalidate)
+        self.explore = ExploreRunner(self.scenes, self.messages)
+        self.assets.loaded.connect(self.explore.check_for_changes)
 
     def close(self) -> None:
         self.walkable.close()
+        self.explore.close()
         self.play_mode.stop()
         self.splitter.cancel()
         self.scenes.commit_pending()

@@ -93,6 +93,7 @@ class Exploration:
     surprises: tuple[Surprise, ...] = ()
     win: Proof | None = None  # a run that wins the game, or goes on to the next scene
     not_tried: tuple[str, ...] = field(default=())  # a sentence for each thing in the level that Explore can't use
+    can_be_won: bool = False  # whether anything in the level wins the game or changes the scene
 
     @property
     def unreached(self) -> list[TargetResult]:

@@ -30,6 +30,7 @@ from diorama.panels.app.commands.art import ArtCommands
 from diorama.panels.app.commands.colliders import ColliderCommands
 from diorama.panels.app.commands.context_menu import NodeContextMenu
 from diorama.panels.app.commands.edit import EditCommands
+from diorama.panels.app.commands.explore import ExploreCommands
 from diorama.panels.app.commands.grid_maps import GridMapCommands
 from diorama.panels.app.commands.materials import MaterialCommands
 from diorama.panels.app.commands.painting import PaintingCommands
@@ -56,6 +57,10 @@ from diorama.panels.docks.dock import Dock
 from diorama.panels.docks.log import GameLogHandler, LogPanel
 from diorama.panels.docks.problems import ProblemsPanel
 from diorama.panels.docks.undo_history import UndoHistoryPanel
+from diorama.panels.explore.dock import ExploreDock
+from diorama.panels.explore.finding_actions import FindingActions
+from diorama.panels.explore.legend import ExploreLegend
+from diorama.panels.explore.markers import FindingMarkers
 from diorama.panels.importing.drops import ImportDrops
 from diorama.panels.input.dock import InputDock
 from diorama.panels.inspector.dock import Inspector
@@ -113,7 +118,7 @@ class MainWindow(QMainWindow):
         self.panes, self.game_view = self.viewport_dock.panes, self.viewport_dock.game_view
         self.tree = SceneTreeDock(scenes, play_mode, session.checks)
         self.inspector = Inspector(session)
-        self.problems = ProblemsPanel(scenes, play_mode, session.checks)
+        self.problems = ProblemsPanel(scenes, play_mode, session.checks, session.explore)
         self.log = LogPanel()
         self._game_log_handler = GameLogHandler(session.messages.warned.emit)
         self.assets = AssetDock(session)
@@ -140,6 +145,7 @@ class MainWindow(QMainWindow):
         import_drops = ImportDrops(self.files.imports, self, *self.panes.viewports, self.tree.viewport())
         self.panes.viewport_added.connect(lambda viewport: viewport.installEventFilter(import_drops))
         self._register_commands()
+        self._build_explore()
         self._scene_panel = self._build_scene_panel()
         self._register_docks()
         self._build_menus()
@@ -208,6 +214,7 @@ class MainWindow(QMainWindow):
         for group in (
             SceneCommands(self, session, files, viewport_dock, self.close_tab),
             PlayCommands(self, session, viewport_dock, layout, self.play_controller),
+            ExploreCommands(self, session, self.panes, layout),
             EditCommands(self, session, viewport_dock, layout, self.tree, self.assets, self.add_menu),
             ArrangeCommands(self, session, viewport_dock, self.settle_controller),
             ColliderCommands(self, session, self.panes),
@@ -227,6 +234,15 @@ class MainWindow(QMainWindow):
             for command in group.commands():
                 self.registries.commands.add(command)
 
+    def _build_explore(self) -> None:
+        actions = FindingActions(self, self.session, self.panes, self.play_controller)
+        self.explore = ExploreDock(self.session.explore, self.commands, actions)
+        self.explore_legend = ExploreLegend(self.session, self.panes)
+        self.problems.finding_clicked.connect(actions.reveal)
+        for viewport in self.panes.viewports:
+            FindingMarkers(viewport, self.session, actions)
+        self.panes.viewport_added.connect(lambda viewport: FindingMarkers(viewport, self.session, actions))
+
     def _register_docks(self) -> None:
         """Users' saved layouts hold these ids, so they must not change."""
         left, bottom = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.BottomDockWidgetArea
@@ -235,6 +251,7 @@ class MainWindow(QMainWindow):
             Dock("Assets", "Assets", self.assets, area=left, height=380),
             Dock("Inspector", "Inspector", self.inspector, width=340),
             Dock("Input", "Input", self.input, tabbed_with="Inspector", set_in_view=self.input.set_in_view),
+            Dock("Explore", "Explore", self.explore, tabbed_with="Inspector"),
             Dock("Problems", "Problems", self.problems, area=bottom, height=120),
             Dock("Log", "Log", self.log, tabbed_with="Problems"),
             Dock("History", "History", self.history, tabbed_with="Problems"),
@@ -303,7 +320,7 @@ class MainWindow(QMainWindow):
         self.addToolBar(bar)
         self.commands.add_to(bar, "open save export - undo redo")
         bar.addWidget(spacer())
-        self.commands.add_to(bar, "play pause step restart stop")
+        self.commands.add_to(bar, "play pause step restart stop - explore")
         bar.addWidget(spacer())
         bar.addWidget(QWidget(minimumWidth=240))  # balances the buttons on the left, to centre Play
         self.viewport_dock.build_toolbars(self.commands, self.play_controller)
@@ -333,6 +350,7 @@ class MainWindow(QMainWindow):
             session.toolbox.options_changed,
             session.checks.changed,
             session.plugins.changed,
+            session.explore.changed,
             session.scenes.locks_changed,
             self.panes.changed,
             self.play_controller.changed,
@@ -385,7 +403,7 @@ class MainWindow(QMainWindow):
         self.commands.refresh()
         self.add_menu.menuAction().setEnabled(session.play_mode.run is None)
         if problems := self.docks.get("Problems"):
-            count = len(session.checks.diagnostics)
+            count = len(session.checks.diagnostics) + len(session.explore.results.problems)
             problems.setWindowTitle(f"Problems ({count})" if count else "Problems")
         self._hint.setText(self._status_hint())
         can_navigate = not session.play_mode.run or self.game_view.is_inspected

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from diorama.editor.assets.instantiate import file_link_of, relink_asset
 from diorama.editor.checks.runner import CheckRunner
+from diorama.editor.exploring.report import Finding
+from diorama.editor.exploring.runner import ExploreRunner
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.prefabs.operations import relink_prefab
 from diorama.editor.tabs.open_scenes import OpenScenes
@@ -28,25 +30,28 @@ _FIRST_ROWS = 10  # these are filled at once, and the rest in time slices
 
 
 class _Row(NamedTuple):
-    """What one row shows. The row that says how things stand, such as "No problems", has no finding."""
+    """What one row shows. The row that says how things stand, such as "No problems", has no entry or finding."""
 
     path: str
     message: str = ""
     icon: tuple[str, str] | None = None  # its name and colour
     fix_label: str = ""
     entry: SceneDiagnostic | None = None
+    finding: Finding | None = None  # of Explore
 
 
 class ProblemsPanel(QTreeWidget):
     """A click on a problem selects its node, and a click on its quick fix applies the fix."""
 
     edit_requested = Signal(object)  # a callable that makes the edit, and may raise EditError
+    finding_clicked = Signal(object)
 
-    def __init__(self, scenes: OpenScenes, play_mode: PlayMode, checks: CheckRunner) -> None:
+    def __init__(self, scenes: OpenScenes, play_mode: PlayMode, checks: CheckRunner, explore: ExploreRunner) -> None:
         super().__init__()
         self._scenes = scenes
         self._play_mode = play_mode
         self._checks = checks
+        self._explore = explore
         self._rows: list[_Row] = []
         self._slicer = TimeSlicer(self)
         self.setColumnCount(3)
@@ -62,7 +67,7 @@ class ProblemsPanel(QTreeWidget):
         self.itemActivated.connect(lambda item: self._on_item_clicked(item, 0))
         self.itemEntered.connect(self._update_cursor)
         self.customContextMenuRequested.connect(self._show_context_menu)
-        for signal in (checks.changed, play_mode.changed):
+        for signal in (checks.changed, play_mode.changed, explore.changed):
             signal.connect(self._refresh)
         self._refresh()
 
@@ -73,7 +78,8 @@ class ProblemsPanel(QTreeWidget):
         """Rewrites only the rows that differ, so that nothing flickers, and the list keeps its scroll position."""
         diagnostics = self._checks.diagnostics
         shown = diagnostics[:_MAX_ROWS]
-        last_rows = self._status_rows(len(diagnostics))
+        findings = self._explore.results.problems
+        last_rows = [*map(self._finding_row, findings[:_MAX_ROWS]), *self._status_rows(len(diagnostics), len(findings))]
         while len(self._rows) > len(shown) + len(last_rows):
             self._rows.pop()
             self.takeTopLevelItem(len(self._rows))
@@ -85,18 +91,26 @@ class ProblemsPanel(QTreeWidget):
                 yield
         self._fit_columns()
 
-    def _status_rows(self, count: int) -> list[_Row]:
+    def _status_rows(self, count: int, finding_count: int) -> list[_Row]:
         if not self._checks.has_results:
             return [_Row("Checking…")]
         if count > _MAX_ROWS:
             return [_Row("", f"{count - _MAX_ROWS:,} more. diorama check lists them all.")]
-        return [] if count else [_Row("No problems", icon=("mdi6.check-circle", "go"))]
+        if finding_count > _MAX_ROWS:
+            return [_Row("", f"{finding_count - _MAX_ROWS:,} more. The Explore panel lists them all.")]
+        return [] if count or finding_count else [_Row("No problems", icon=("mdi6.check-circle", "go"))]
 
     def _row_for(self, entry: SceneDiagnostic) -> _Row:
         problem = entry.problem
         prefab = f"In {entry.scope.file.path.name}: " if entry.scope.outer else ""
         severity_icon = (SEVERITY_ICONS[problem.severity], problem.severity)
         return _Row(problem.path or "Scene", prefab + problem.message, severity_icon, self._fix_label(entry), entry)
+
+    def _finding_row(self, finding: Finding) -> _Row:
+        path = finding.path or "Scene"
+        if self._explore.results.is_stale:
+            return _Row(path, f"Out of date. {finding.problem}", ("mdi6.history", "dim"), finding=finding)
+        return _Row(path, finding.problem, (SEVERITY_ICONS["warning"], "warning"), finding=finding)
 
     def _fix_label(self, entry: SceneDiagnostic) -> str:
         if self._play_mode.run:
@@ -121,7 +135,9 @@ class ProblemsPanel(QTreeWidget):
 
     def _on_item_clicked(self, item: QTreeWidgetItem, column: int) -> None:
         row, edited_scene = self._rows[self.indexOfTopLevelItem(item)], self._scenes.current
-        if entry := row.entry:
+        if row.finding:
+            self.finding_clicked.emit(row.finding)
+        elif entry := row.entry:
             clicked_fix = column == FIX_COLUMN and row.fix_label
             edited_scene.selection.set([entry.node] if entry.node and entry.node in edited_scene.tree else [])
             if clicked_fix and _is_broken_link(entry):
@@ -167,11 +183,12 @@ class ProblemsPanel(QTreeWidget):
 
 
 def _new_item(row: _Row) -> QTreeWidgetItem:
-    item = QTreeWidgetItem([row.path + "   " if row.entry else row.path, row.message, row.fix_label])
+    is_problem = row.entry or row.finding
+    item = QTreeWidgetItem([row.path + "   " if is_problem else row.path, row.message, row.fix_label])
     item.setDisabled(row.icon is None)
     if row.icon:
         item.setIcon(0, icon(*row.icon))
-    if row.entry:
+    if is_problem:
         item.setToolTip(0, plain_tooltip(row.path))
         item.setToolTip(1, plain_tooltip(row.message))
     if row.fix_label:

@@ -65,8 +65,9 @@ class PlayController(QObject):
         self._session.play_mode.stop()
         self._start(Tape.with_random_seed(self.files.load_stored(), setup), saves=True)
 
-    def replay(self, tape: Tape) -> None:
-        self._start(tape, saves=False)
+    def replay(self, tape: Tape, skipped_steps: int = 0) -> None:
+        """Plays a tape, after running its first steps unseen."""
+        self._start(tape, saves=False, skipped_steps=skipped_steps)
 
     def toggle_pause(self) -> None:
         """Pauses or resumes the game. While a past step is shown, the game resumes from that step."""
@@ -108,29 +109,29 @@ class PlayController(QObject):
         except (SceneError, GameError) as error:
             self._session.messages.logged.emit(f"The run can't be replayed. {error}", True)
             return
-        if not self._fast_forward(replayed):
+        if not self._fast_forward(replayed, replayed.game.start.steps, "Rewinding"):
             replayed.discard()
             return
         self._session.play_mode.set_run(replayed)
         if self._view.loop:
             self._view.loop.set_paused(not resume)
 
-    def _fast_forward(self, play: PlaySession) -> bool:
-        steps = play.game.start.steps
+    def _fast_forward(self, play: PlaySession, steps: int, title: str) -> bool:
+        """Returns False if the user has cancelled it."""
         progress = QProgressDialog(f"Replaying {steps / 60:.1f} s…", "Cancel", 0, steps, self._view.window())
-        progress.setWindowTitle("Rewinding")
+        progress.setWindowTitle(title)
         progress.setWindowModality(Qt.WindowModality.ApplicationModal)
         progress.setMinimumDuration(_PROGRESS_DELAY_MILLISECONDS)
-        while play.is_replaying and not progress.wasCanceled():
+        while play.game.ticks < steps and not progress.wasCanceled():
             progress.setValue(play.game.ticks)
             with suppress(GameError):  # it was reported the first time
                 play.game.tick()
         progress.close()
         progress.deleteLater()
         self._view.activateWindow()
-        return not play.is_replaying
+        return play.game.ticks >= steps
 
-    def _start(self, tape: Tape, saves: bool) -> None:
+    def _start(self, tape: Tape, saves: bool, skipped_steps: int = 0) -> None:
         session = self._session
         self._writes_saves = saves
         try:
@@ -138,6 +139,9 @@ class PlayController(QObject):
                 self._view, "Starting the game…", session.play_mode.prepare(tape), PlaySession.discard
             )
             if not play:
+                return
+            if skipped_steps and not self._fast_forward(play, skipped_steps, "Skipping Ahead"):
+                play.discard()
                 return
             session.play_mode.set_run(play)
         except SceneError as error:

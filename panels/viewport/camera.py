@@ -123,6 +123,12 @@ class ViewportCamera(QObject):
             self.free.target = centre_that_shows(node, self.free.target, self.view)
         self.moved.emit()
 
+    def frame_box(self, box: Array) -> None:
+        self.begin_navigation()
+        self._picture_3d = None
+        self.free.frame(box[None], self._canvas.view_size)
+        self.moved.emit()
+
     def reveal_selection(self) -> None:
         """Pans a 2D view to the selected node if that is out of sight."""
         edited_scene = self._scenes.current

@@ -65,6 +65,7 @@ class Viewport(GLWidget):
     """Shows the current scene. It has its own camera and hover, so several can show one scene at once."""
 
     context_menu_requested = Signal(list, QPoint)  # the nodes under the cursor, and where that is on the screen
+    overlay_refreshed = Signal()  # the view may have changed, so whatever else is painted over it should follow
 
     def __init__(self, session: Session, pane_number: int = 0, main_camera: ViewportCamera | None = None) -> None:
         super().__init__(icon_alpha_mask)
@@ -79,6 +80,7 @@ class Viewport(GLWidget):
             signal.connect(self.distances.invalidate)
         for signal in (session.scenes.rebuilt, session.walkable.changed, session.toolbox.preview_changed):
             signal.connect(self.update)
+        session.explore.changed.connect(self.update)
         self.preview_overlay: Callable[[View], list[OverlayItem]] | None = None  # of an open collider card
         self.hud = HudOverlay(self)
         self.camera = ViewportCamera(self, session, pane_number, main_camera)
@@ -146,6 +148,7 @@ class Viewport(GLWidget):
         dims = paints_tiles and session.view_options.preferences.dims_other_tile_maps
         walkable = session.walkable.picture
         way = [HelperLines(walkable.way, WAY_COLOR, is_bold=True)] if walkable else []
+        explored = [] if session.walkable.is_shown else session.explore.painted_cells
         return Frame(
             edited_scene.stage.draw_list,
             edited_scene.physics,
@@ -166,7 +169,7 @@ class Viewport(GLWidget):
             metre_grid=session.view_options.preferences.metre_grid and not camera,
             fog=session.view_options.preferences.fog or camera is not None,
             distance_map=self.distances.map,
-            painted_cells=[walkable.cells] if walkable else [],
+            painted_cells=[walkable.cells] if walkable else explored,
         )
 
     def redraw(self) -> None:
@@ -404,6 +407,7 @@ class Viewport(GLWidget):
         ]
         readout = self._material_drop.readout if self._material_drop else tool_input.readout
         self._overlay.show_gizmo(marks, tool_input.hovered_handle, readout, self._cursor_pixel)
+        self.overlay_refreshed.emit()
 
     def _connection_marks(self, view: View) -> list[OverlayItem]:
         is_shown = self._session.view_options.preferences.connections and not self._session.toolbox.current_brush

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.navigation.agent import Layout
-from diorama.runtime.navigation.surface import WalkableSurface
+from diorama.runtime.navigation.agent import Agent, Layout
 from diorama.runtime.render.frame import PaintedCells
 
 _BAND_RADII = 1.2  # the height of the band that stands for a floor in a side view
@@ -18,7 +18,20 @@ _BORDER_CELLS = 0.3
 _QUAD = np.array([[0, 1, 2], [0, 2, 3]])
 
 
-def paint_cells(surface: WalkableSurface, colors: Array, shown: Array | None = None) -> PaintedCells:
+class CellGrid(Protocol):
+    """The part of a WalkableSurface that painting needs. Of the neighbours, only the first four are read."""
+
+    layout: Layout
+    agent: Agent
+    cell_size: float
+    neighbours: Array
+    has_room: Array
+
+    @property
+    def points(self) -> Array: ...
+
+
+def paint_cells(surface: CellGrid, colors: Array, shown: Array | None = None) -> PaintedCells:
     """Takes red, green and blue from 0 to 1 for each cell, and which cells to show: by default, those with room.
 
     The painted area has a solid border. Any thread may call this.
@@ -33,7 +46,7 @@ def paint_cells(surface: WalkableSurface, colors: Array, shown: Array | None = N
 class _Patches:
     """Each cell as a sloping rectangle. The lists have an array for each of the two axes along the ground."""
 
-    surface: WalkableSurface
+    surface: CellGrid
     cells: Array  # those that are shown
     ground: Array
     before: list[Array]  # the shown neighbour toward the low side, or −1
@@ -43,7 +56,7 @@ class _Patches:
     slope: list[Array]
 
     @classmethod
-    def of(cls, surface: WalkableSurface, shown: Array) -> _Patches:
+    def of(cls, surface: CellGrid, shown: Array) -> _Patches:
         ground, size = surface.layout.to_ground(surface.points), surface.cell_size
         patches = cls(surface, np.flatnonzero(shown), ground, [], [], [], [], [])
         for axis in range(1 if surface.layout is Layout.SIDE_VIEW else 2):

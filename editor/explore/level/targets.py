@@ -7,6 +7,7 @@ from enum import Enum
 import numpy as np
 
 from diorama.editor.explore.findings import TargetKind
+from diorama.editor.explore.groups import OUT_OF_BOUNDS_GROUP, TARGET_GROUP
 from diorama.editor.explore.jumps.abilities import Abilities
 from diorama.runtime.behaviors.rules.checkpoint import Checkpoint
 from diorama.runtime.behaviors.rules.damage_on_contact import DamageOnContact
@@ -21,9 +22,6 @@ from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Area, Body, StaticBody
 from diorama.runtime.nodes.protocols import B
 from diorama.runtime.tree.connections.declared import Connection
-
-TARGET_GROUP = "explore-target"
-OUT_OF_BOUNDS_GROUP = "out-of-bounds"
 
 _ENDING_HANDLERS = {"win", "changeScene"}
 _DEADLY_HANDLERS = {"lose", "restart"}

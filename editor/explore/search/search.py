@@ -126,6 +126,7 @@ class _Search:
             tuple(surprises),
             found.win,
             not_tried,
+            can_be_won=bool(self._knowledge and self._knowledge.can_be_won),
         )
 
     def _run_round(self, jobs: Sequence[Job]) -> list[Any]:

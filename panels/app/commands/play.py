@@ -13,6 +13,7 @@ from diorama.panels.commands.command import Command
 from diorama.panels.dialogs.common import Button, ask_question, choose_file, show_error
 from diorama.panels.dialogs.keep_changes import KeepChangesDialog
 from diorama.panels.play.play_controller import PlayController
+from diorama.panels.play.tape_files import TAPE_FILTERS, save_tape
 from diorama.runtime.host.input.rebind_dialog import RebindDialog
 from diorama.runtime.input import tape
 from diorama.runtime.nodes.controllers.player_lookup import find_player
@@ -20,7 +21,6 @@ from diorama.runtime.scene import scene_file
 from diorama.runtime.scene.problems import SceneError
 
 _SPEEDS = (0.1, 0.25, 0.5, 1, 2)
-_TAPE_FILTERS = (f"Tapes (*{tape.SUFFIX})", "All files (*)")
 
 
 @dataclass
@@ -239,20 +239,14 @@ class PlayCommands(CommandGroup):
 
     def _save_tape(self) -> None:
         self._pause()
-        scene, run = self.session.scenes.current.document.file.path, self.session.play_mode.tape
-        name = scene.name.removesuffix(scene_file.SUFFIX) + tape.SUFFIX
-        if run and (path := choose_file(self.window, "Save Tape", scene.parent, _TAPE_FILTERS, name)):
-            try:
-                run.write(path)
-            except SceneError as error:
-                show_error(self.window, str(error))
-            else:
-                self.session.messages.logged.emit(f"Saved {run.steps:,} steps to {path.name}", False)
+        if run := self.session.play_mode.tape:
+            name = self.session.scenes.current.document.file.path.name.removesuffix(scene_file.SUFFIX)
+            save_tape(self.window, self.session, run, name)
 
     def _replay_tape(self) -> None:
         self._pause()
         edited_scene = self.session.scenes.current
-        if path := choose_file(self.window, "Replay a Tape", edited_scene.document.file.folder, _TAPE_FILTERS):
+        if path := choose_file(self.window, "Replay a Tape", edited_scene.document.file.folder, TAPE_FILTERS):
             try:
                 self.play_controller.replay(tape.Tape.read(path, edited_scene.tree.settings["input"]))
             except SceneError as error:

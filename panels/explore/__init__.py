@@ -1,0 +1,1 @@
+"""What the user sees of Explore: its dock, and its markers and legend in the viewport."""
