@@ -80,6 +80,8 @@ class WalkableLegend(QFrame):
             return "It is not over any floor that it fits on."
         if picture.is_target_cut_off:
             return "There is no way to its target from here."
+        if picture.surface.is_cropped:
+            return "The floor is huge, so only the part around the other bodies is shown."
         return "The level is large, so narrow gaps may be missed." if picture.surface.is_coarse else ""
 
     def _place(self) -> None:

@@ -8,13 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from diorama.runtime.behaviors.path_finding.navigator import Navigator
-from diorama.runtime.behaviors.path_finding.places import cell_for, floor_under, goal_for
+from diorama.runtime.behaviors.path_finding.places import cell_for, floor_under, goal_for, is_on_open_ground
 from diorama.runtime.behaviors.path_finding.stairs import hop_up_step
 from diorama.runtime.behaviors.path_finding.walker import feet_offset, walker_of
 from diorama.runtime.behaviors.world_transform import world_position
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.navigation.agent import Layout
-from diorama.runtime.navigation.surface import WalkableSurface
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body, CharacterBody, RigidBody
@@ -122,7 +120,7 @@ class Follower:
             self._is_searching = True
             return
         self.corners, self._has_way, self._ends_at_goal = corners, has_way, has_way and last == end
-        if self._ends_at_goal and _is_beyond_the_walls(surface, goal):
+        if self._ends_at_goal and is_on_open_ground(surface, goal):
             self.corners.append(goal)
 
     def _walk(self, feet: Array, goal: Array, length: float, stop_distance: float) -> Stride:
@@ -166,9 +164,3 @@ class Follower:
     def _distance(self, first: Array, second: Array) -> float:
         x, y, z = (first - second).tolist()
         return math.hypot(x, y if self.walker.is_top_down else z)
-
-
-def _is_beyond_the_walls(surface: WalkableSurface, point: Array) -> bool:
-    """Seen from above, the ground has no end, although the surface stops some way outside the outermost walls."""
-    is_top_down = surface.layout is Layout.TOP_DOWN
-    return bool(is_top_down and surface.cells_under(point[None])[0] < 0 and surface.fits(point[None])[0])

@@ -3,6 +3,7 @@
 import math
 
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.navigation.agent import Layout
 from diorama.runtime.navigation.surface import WalkableSurface
 
 _NEAR_RADII = 3
@@ -33,3 +34,9 @@ def goal_for(surface: WalkableSurface, start: int, goal: Array) -> tuple[int, bo
     if surface.regions[cell] == surface.regions[start]:
         return cell, True
     return surface.nearest_cell(goal, region=int(surface.regions[start])), False
+
+
+def is_on_open_ground(surface: WalkableSurface, point: Array) -> bool:
+    """Returns whether a point is past the edge of a surface whose ground goes on: a top-down one, or a huge floor's."""
+    goes_on = surface.layout is Layout.TOP_DOWN or surface.is_cropped
+    return bool(goes_on and surface.cells_under(point[None])[0] < 0 and surface.fits(point[None])[0])

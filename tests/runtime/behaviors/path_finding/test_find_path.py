@@ -167,6 +167,14 @@ def test_seen_from_above_it_follows_a_goal_far_beyond_the_walls(play):
     assert trail(game, space, 100)[-1] == pytest.approx([15, 0], abs=0.02)
 
 
+@pytest.mark.long
+def test_on_a_huge_floor_it_follows_a_goal_far_from_the_other_bodies(play):
+    floor = node("Floor", "StaticBody3D", position=[0, -0.5, 0], collider=box(3000, 1, 3000))
+    goal = node("Goal", "Node3D", position=[300, 0, 0])
+    game = play(scene(floor, goal, wall(SPACE_3D, "Wall", 0, 0, 0.4, 2), enemy(SPACE_3D, "Node", speed=30)))
+    assert trail(game, SPACE_3D, 900)[-1] == pytest.approx([300, 0], abs=0.02)
+
+
 def test_a_level_with_no_floor_is_crossed_in_a_straight_line(play):
     game = play(scene(node("Goal", "Node3D", position=[2, 0, 0]), enemy(SPACE_3D, "Node")))
     assert trail(game, SPACE_3D, 45)[-1] == pytest.approx([2, 0], abs=0.02)
