@@ -5,8 +5,6 @@ from contextlib import suppress
 
 import numpy as np
 
-from diorama.runtime.behaviors.motion.base import MovementBehavior
-from diorama.runtime.nodes.physics.bodies import Body
 from diorama.editor.explore.level.level_map import LevelMap
 from diorama.editor.explore.level.links import NO_PLACE
 from diorama.editor.explore.level.not_tried import not_tried_in
@@ -17,11 +15,13 @@ from diorama.editor.explore.level.terrain import Terrain
 from diorama.editor.explore.play.explorer import Knowledge, Milestone
 from diorama.editor.explore.play.locating import Locator
 from diorama.editor.explore.play.run import Interrupted, Run
+from diorama.runtime.behaviors.motion.base import MovementBehavior
 from diorama.runtime.game import Game
 from diorama.runtime.nodes.controllers.respawn import Respawn
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
+from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.tree.node_paths import NodePathError, resolve
 

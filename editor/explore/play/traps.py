@@ -56,11 +56,7 @@ def go_to_places(explorer: Explorer, start: Milestone, places: Array) -> int:
     explorer.go_back_to(start)
     place = start.place
     for _ in range(_TRIES_TO_ENTER):
-        if (
-            place == NO_PLACE
-            or explorer.level is not level
-            or not level.reached_from([place])[places].any()
-        ):
+        if place == NO_PLACE or explorer.level is not level or not level.reached_from([place])[places].any():
             explorer.go_back_to(start)
             place = start.place
         routes = level.routes_from(place)

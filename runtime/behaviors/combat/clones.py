@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
 from diorama.runtime.behaviors.helpers import behavior_warning
+from diorama.runtime.behaviors.motion.base import SteeringBehavior
 from diorama.runtime.behaviors.rules.health import Health
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.protocols import GameContext
@@ -24,6 +25,13 @@ def add_clone(game: GameContext, template: Node, parent: Node, prepare: Callable
             "Spawn fewer, or give them a Lifetime."
         )
     return game.clone(template, parent, prepare)
+
+
+def prepare_for_clones(game: GameContext, templates: Iterable[Node | None]) -> None:
+    """Does, as the scene loads, the slow work that the first clone of each template would cause."""
+    for node in (it for template in templates if template for it in template.walk()):
+        if isinstance(node.behavior, SteeringBehavior):
+            node.behavior.prepare_surface(game)
 
 
 def is_alive(clone: Node) -> bool:

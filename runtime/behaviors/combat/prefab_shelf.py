@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from diorama.runtime.behaviors.combat.clones import add_clone
+from diorama.runtime.behaviors.combat.clones import add_clone, prepare_for_clones
 from diorama.runtime.behaviors.helpers import behavior_warning, split_names
 from diorama.runtime.behaviors.world_transform import set_world_transform, world_position, world_rotation
 from diorama.runtime.nodes.core.behavior import Behavior
@@ -73,3 +73,4 @@ class PrefabShelf(Behavior):
 
     def ready(self, game: GameContext) -> None:
         self._game = game
+        prepare_for_clones(game, self.templates())

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from diorama.runtime.behaviors.behavior_fields import Offset, node_link, seconds_field
-from diorama.runtime.behaviors.combat.clones import add_clone, check_clone_parent, is_alive
+from diorama.runtime.behaviors.combat.clones import add_clone, check_clone_parent, is_alive, prepare_for_clones
 from diorama.runtime.behaviors.helpers import behavior_warning
 from diorama.runtime.behaviors.world_transform import (
     circle_guide,
@@ -148,6 +148,7 @@ class Spawner(_SpawnerBase):
 
     def ready(self, game: GameContext) -> None:
         self._game = game
+        prepare_for_clones(game, [self._template(self.prefab)])
         if self.auto_start:
             self.start()
 
@@ -205,6 +206,7 @@ class WaveSpawner(_SpawnerBase):
 
     def ready(self, game: GameContext) -> None:
         self._game = game
+        prepare_for_clones(game, [self._template(wave["prefab"]) for wave in self.waves])
         if self.auto_start:
             self.start()
 

@@ -99,8 +99,12 @@ class SteeringBehavior(MovementBehavior):
 
     def ready(self, game: GameContext) -> None:
         super().ready(game)
+        self.prepare_surface(game)
+
+    def prepare_surface(self, game: GameContext) -> None:
+        """Works out the walkable surface now, if it needs one, so that the game does not stall for it later."""
         if self.find_path and (body := self.body):
-            self._follower_for(game, body)  # so that the surface is worked out as the scene loads
+            self._follower_for(game, body)
 
     def keeps_to_ground(self, body: Spatial) -> bool:
         wanted: bool | None = self.ground

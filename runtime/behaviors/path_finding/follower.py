@@ -44,7 +44,7 @@ class Follower:
         has_physics = isinstance(body, Body) and body.is_movable_body and game.physics.has_body(body)
         self._holds_own_height = not (self.walker.is_top_down or (has_physics and keeps_to_ground))
         self._hover: float | None = None  # from its floor to its feet, if it holds its own height
-        self._floor_y = 0.0
+        self._floor_y = self._expected_y = 0.0
         self._feet = feet_offset(body, game.physics, self.walker.is_top_down)
         self._target_feet: tuple[Node | None, Array] = None, np.zeros(3)
         self._planned_at = -math.inf  # a tick
@@ -61,6 +61,8 @@ class Follower:
         """Returns the next step, of at most `length`, or None if there is no surface here to find a way on."""
         self._navigator.begin_tick(game)
         own_feet = world_position(self._body) + self._feet
+        self._floor_y += own_feet[1] - self._expected_y  # something else may have moved it up or down
+        self._expected_y = own_feet[1]
         feet = own_feet if self._hover is None else np.array([own_feet[0], self._floor_y, own_feet[2]])
         target, point = (goal, self._feet_of(game, goal)) if isinstance(goal, Node) else (None, goal)
         if math.dist(point, self._last_goal) > _CLOSE_RADII * self.walker.agent.radius:  # it is another goal
@@ -75,6 +77,7 @@ class Follower:
             self._follow_floor(feet + stride.step)
             limit = _CLIMB_RATE * length
             stride.step[1] = min(max(self._floor_y + self._hover - own_feet[1], -limit), limit)
+            self._expected_y += stride.step[1]
         return stride
 
     def climb(self, game: GameContext, stride: Stride) -> None:
@@ -146,7 +149,7 @@ class Follower:
         close = _CLOSE_RADII * surface.agent.radius
         if not self._ends_at_goal or self._distance(end, goal) > close or self._distance(feet, end) > 2 * close:
             return False
-        cell = floor_under(surface, goal)
+        cell = self._navigator.floor_under_goal(surface, goal)
         return cell >= 0 and (self.walker.is_top_down or abs(surface.points[cell, 1] - end[1]) <= surface.agent.radius)
 
     def _follow_floor(self, feet: Array) -> None:
@@ -162,5 +165,5 @@ class Follower:
         return bool(physics and isinstance(body, RigidBody) and moving.intersection(physics.touching(body)))
 
     def _distance(self, first: Array, second: Array) -> float:
-        x, y, z = (first - second).tolist()
-        return math.hypot(x, y if self.walker.is_top_down else z)
+        across = 1 if self.walker.is_top_down else 2
+        return math.hypot(first.item(0) - second.item(0), first.item(across) - second.item(across))

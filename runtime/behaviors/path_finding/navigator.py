@@ -9,8 +9,10 @@ import math
 from collections.abc import Hashable
 
 from diorama.runtime.behaviors.path_finding.flow_field import FlowField
+from diorama.runtime.behaviors.path_finding.places import floor_under
 from diorama.runtime.behaviors.path_finding.standing_bodies import StandingBodies
 from diorama.runtime.behaviors.path_finding.walker import Walker
+from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.navigation.snapshot import take_snapshot
 from diorama.runtime.navigation.surface import WalkableSurface
 from diorama.runtime.nodes.protocols import GameContext
@@ -29,6 +31,7 @@ class Navigator:
         self._surfaces: dict[Walker, tuple[WalkableSurface, int]] = {}  # each with the revision that it shows
         self._fields: dict[tuple[WalkableSurface, int, Hashable], list[FlowField]] = {}  # newest first
         self._running: list[FlowField] = []
+        self._floors: dict[tuple[WalkableSurface, bytes], int] = {}
         self._tick = -1
         self._work_left = 0
         self._spare_plans = 0
@@ -40,12 +43,13 @@ class Navigator:
         if self._tick == game.ticks:
             return
         self._tick = game.ticks
-        has_looked = self.standing.update(game)
-        self._called = list(self._queue)[:_PLANS_PER_TICK]
+        self._floors = {}
+        share = 0 if self.standing.update(game) else 1  # in a large level, a look at the bodies is a tick's work
+        self._called = list(self._queue)[: share * _PLANS_PER_TICK]
         for asker in self._called:
             del self._queue[asker]
-        self._spare_plans = _PLANS_PER_TICK - len(self._called)
-        self._work_left = 0 if has_looked else _SEARCH_WORK_PER_TICK  # in a large level, that is a tick's work
+        self._spare_plans = share * _PLANS_PER_TICK - len(self._called)
+        self._work_left = share * _SEARCH_WORK_PER_TICK
         while self._running and self._work_left > 0:
             self._spread(self._running.pop(0))
         if not self._tick % _FORGET_AFTER_TICKS:
@@ -60,6 +64,12 @@ class Navigator:
             return True
         self._queue[asker] = None
         return False
+
+    def floor_under_goal(self, surface: WalkableSurface, goal: Array) -> int:
+        """Returns what `floor_under` does, which a crowd with one goal then asks only once in a tick."""
+        if (key := (surface, goal.tobytes())) not in self._floors:
+            self._floors[key] = floor_under(surface, goal)
+        return self._floors[key]
 
     def surface_for(self, game: GameContext, walker: Walker) -> WalkableSurface:
         old, revision = self._surfaces.get(walker, (None, None))

@@ -60,8 +60,11 @@ def feet_offset(node: Node, physics: Physics, is_top_down: bool) -> Array:
 
 
 def _shape_bounds(node: Node, physics: Physics) -> Array | None:
+    if not isinstance(node, Body):
+        return None
     physics.sync()
-    return physics.shape_of(node).bounds if isinstance(node, Body) and physics.has_body(node) else None
+    placed = physics.shape_of(node) if physics.has_body(node) else node.shape()  # a game's templates are in no world
+    return placed.bounds if placed else None
 
 
 def _slope_and_step(node: Spatial) -> tuple[float, float]:

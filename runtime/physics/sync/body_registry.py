@@ -135,7 +135,11 @@ class BodyRegistry:
             return
         margin = np.array([[-1], [1]]) * _WAKE_MARGIN_METRES * solids[0].node.scene_units_per_metre
         boxes = np.array([self.backend.bounds(it.body) for it in solids]) + margin
-        for body in self.backend.query_aabb(boxes[:, 0].min(axis=0).tolist(), boxes[:, 1].max(axis=0).tolist()):
+        if len(dynamic := self.by_kind[BodyKind.DYNAMIC]) < len(boxes):  # a scattered crowd spans the whole level
+            candidates = [it.body for it in dynamic]
+        else:
+            candidates = self.backend.query_aabb(boxes[:, 0].min(axis=0).tolist(), boxes[:, 1].max(axis=0).tolist())
+        for body in candidates:
             if self.by_body[body].motion_type.is_dynamic:
                 low, high = self.backend.bounds(body)
                 if len(boxes) == 1 or ((boxes[:, 0] <= high) & (boxes[:, 1] >= low)).all(axis=1).any():

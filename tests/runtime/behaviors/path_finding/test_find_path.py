@@ -5,6 +5,8 @@ import math
 import numpy as np
 import pytest
 
+from diorama.runtime.behaviors.motion.chase_and_wander import Chase
+from diorama.runtime.navigation.surface import WalkableSurface
 from tests.support.gameplay import behavior, record_signals, script
 from tests.support.scenes import advance, box, node, scene
 from tests.support.spaces import SPACE_2D, SPACE_3D
@@ -173,6 +175,26 @@ def test_on_a_huge_floor_it_follows_a_goal_far_from_the_other_bodies(play):
     goal = node("Goal", "Node3D", position=[300, 0, 0])
     game = play(scene(floor, goal, wall(SPACE_3D, "Wall", 0, 0, 0.4, 2), enemy(SPACE_3D, "Node", speed=30)))
     assert trail(game, SPACE_3D, 900)[-1] == pytest.approx([300, 0], abs=0.02)
+
+
+def test_a_spawners_chasers_use_the_surface_that_was_worked_out_as_the_scene_loaded(play, space, monkeypatch):
+    spawns = script("Spawner", prefab="Enemy", interval=0.3)
+    template = mover(space, "CharacterBody", at(space, 0, 0), body={"collideWithCharacters": False})
+    nest = node("Nest", f"Node{space.dimension}D", template, position=at(space, -2, 0, 0.31), script=spawns)
+    game = play(yard(space, wall(space, "Wall", 0, 0, 0.4, 2), nest))
+    monkeypatch.delattr(WalkableSurface, "build")
+    advance(game, 75)
+    clone = game.tree.behaviors_of_type(Chase)[0]
+    assert where(game, space, clone.node.path) == pytest.approx([2, 0], abs=0.02)
+
+
+def test_a_node_that_is_put_on_another_floor_walks_on_that_one(play):
+    deck = node("Deck", "StaticBody3D", position=[0, 4, 0], collider=box(10, 0.2, 8))
+    game = play(yard(SPACE_3D, deck, enemy(SPACE_3D, "Node")))
+    advance(game, 10)
+    game.find("Enemy").position = (-2, 4.41, 0)
+    advance(game, 60)
+    assert game.find("Enemy").position == pytest.approx((2, 4.41, 0), abs=0.15)
 
 
 def test_a_level_with_no_floor_is_crossed_in_a_straight_line(play):
