@@ -46,7 +46,7 @@ class Layout(Enum):
 
     def to_scene(self, points: Array) -> Array:
         """Gives three numbers for each point. In 2D the last is 0."""
-        return points @ _GROUND_AXES[self].T
+        return np.asarray(np.einsum("...j,kj->...k", points, _GROUND_AXES[self]))  # @ would start BLAS's threads
 
 
 _GROUND_AXES = {

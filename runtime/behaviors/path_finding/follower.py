@@ -55,7 +55,6 @@ class Follower:
         self._has_way = False
         self._ends_at_goal = False
         self._is_off_surface = False
-        self._surface.regions  # noqa: B018 (it is slow to work out, which is better done while the scene loads)
 
     def stride(self, game: GameContext, goal: Array | Node, length: float, stop_distance: float) -> Stride | None:
         """Returns the next step, of at most `length`, or None if there is no surface here to find a way on."""

@@ -81,6 +81,7 @@ class Navigator:
         )
         if old is None:
             surface = WalkableSurface.build(snapshot, walker.agent, top_down=walker.is_top_down)
+            _ = surface.points, surface.regions  # they are slow to work out, which is best done as the scene loads
         elif (surface := old.updated(snapshot)) is not old:
             self._forget(old)
         self._surfaces[walker] = surface, self.standing.revision
