@@ -7,6 +7,7 @@ import json
 import warnings
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -173,6 +174,25 @@ def build(
     for warning in game.warnings:
         warnings.warn(str(warning), stacklevel=2)
     return game.launcher
+
+
+def explore(
+    scene: FilePath,
+    *,
+    tapes: FilePath | None = None,
+    targets: Sequence[str] = (),
+    seconds: float | None = None,
+    seed: int = 0,
+    scripts: FilePath | None = None,
+) -> dict[str, Any]:
+    """[Plays the level by itself](explore.md), and returns what it reached and the traps that it found.
+
+    `tapes` is a folder for the proofs, and `targets` are the paths of further nodes to reach. A tape in that folder
+    that can't be read is reported through Python's `warnings`. Raises SceneError.
+    """
+    from diorama.editor.explore.command.report import explore_file  # a built game has no editor
+
+    return explore_file(scene, tapes, targets, seconds, seed, scripts, warn=partial(warnings.warn, stacklevel=4))
 
 
 def schema(*, resolved: bool = False) -> dict[str, Any]:

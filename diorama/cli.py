@@ -8,7 +8,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
 from typing import TextIO
@@ -17,6 +17,7 @@ from diorama import api
 from diorama.runtime.export.built_in import BUILT_IN_EXPORTERS
 from diorama.runtime.nodes.core.errors import GameError
 from diorama.runtime.scene.problems import Problem, SceneError, did_you_mean
+from diorama.runtime.scene.project_file import scene_to_open
 from diorama.runtime.tree.loading.open_scene import GC_THRESHOLD, open_tree
 from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, ScriptFolder
 
@@ -100,6 +101,12 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     run.add_argument("--steps", type=_parse_count, metavar="N", help="each is 1/60 s. Default: the whole tape")
     run.add_argument("--tape", type=Path, metavar="FILE", help="input to play back")
     run.add_argument("--trace", action="append", default=[], metavar="PATH", help="a node to follow step by step")
+    explore = command("explore", _explore, "play the level by itself, to find what can be reached and any traps")
+    explore.add_argument("--json", action="store_true", help="print the findings as JSON")
+    explore.add_argument("--tapes", type=Path, metavar="DIR", help="keep the proofs there, and try those first")
+    explore.add_argument("--target", action="append", default=[], metavar="PATH", help="a further node to reach")
+    explore.add_argument("--seconds", type=_parse_seconds, metavar="S", help="the time limit. Default: 300")
+    explore.add_argument("--seed", type=_parse_count, default=0, metavar="N", help="default: 0")
     command("colliders", _colliders, "print the physics world before any step")
     render = command("render", _render, "draw one frame")
     render.add_argument("-o", "--output", type=Path, metavar="PNG", required=True)
@@ -115,6 +122,13 @@ def _parse_count(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of 0 or more")
     return int(text)
+
+
+def _parse_seconds(text: str) -> float:
+    with suppress(ValueError):
+        if float(text) >= 0:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"'{text}' is not a number of 0 or more")
 
 
 def _parse_size(text: str) -> tuple[int, int]:
@@ -173,8 +187,21 @@ def _run(options: argparse.Namespace, output: TextIO) -> None:
     print(json.dumps(report), file=output)
 
 
+def _explore(options: argparse.Namespace, output: TextIO) -> int:
+    from diorama.editor.explore.command.report import explore_file, has_passed
+    from diorama.editor.explore.command.terminal import progress_line, report_lines
+
+    _warn_of_untrusted_scripts(options)
+    choices = options.scene, options.tapes, options.target, options.seconds, options.seed, options.scripts
+    with progress_line(sys.stderr) as show_progress:
+        report = explore_file(*choices, warn=partial(print, file=sys.stderr), on_change=show_progress)
+    print(json.dumps(report) if options.json else "\n".join(report_lines(report)), file=output)
+    return 0 if has_passed(report) else 1
+
+
 def _warn_of_untrusted_scripts(options: argparse.Namespace) -> None:
-    if not options.scripts and ScriptFolder(folder := options.scene.parent / SCRIPT_FOLDER_NAME).files:
+    folder = scene_to_open(options.scene).parent / SCRIPT_FOLDER_NAME
+    if not options.scripts and ScriptFolder(folder).files:
         print(f"diorama: going on without the scene's scripts. To trust them, add --scripts {folder}", file=sys.stderr)
 
 

@@ -6,12 +6,11 @@ from itertools import count
 from pathlib import Path
 
 from diorama.editor.importers.history import ImportHistory
-from diorama.editor.importers.names import file_stem
 from diorama.editor.importers.source import too_large
 from diorama.runtime.export.history import content_hash
 from diorama.runtime.export.left_out import LEFT_OUT
 from diorama.runtime.nodes.tiles.tile_set_file import TILE_SET_FORMAT, TILE_SET_SUFFIX
-from diorama.runtime.scene.files import MAX_FILE_BYTES
+from diorama.runtime.scene.files import MAX_FILE_BYTES, file_stem
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json, TextStyle, serialize
 from diorama.runtime.scene.problems import Problem, and_more

@@ -34,6 +34,7 @@ from diorama.runtime.scene.problems import Problem, raise_on_errors
 from diorama.runtime.scene.scene_settings import FormatVersion
 
 SUFFIX = ".tape.json"
+EXPLORED_SCENE = "exploredScene"  # the key that marks a tape as one that `diorama explore` wrote
 
 
 class _PointerPosition(Vector):
@@ -85,6 +86,7 @@ _TAPE = Record(
         "seed": _StrictInteger(0, ""),
         "steps": Integer(0, "", minimum=0),
         "leavesSceneAt": Integer(0, "", minimum=0),
+        EXPLORED_SCENE: Text("", ""),
         "stored": MapOf(_ANY, ""),
         "setup": ListOf(Record("", _KEYS[SetPropEvent]), ""),
         "events": ListOf(Record("", {"step": _WHOLE}, open=True), "", required=True),
@@ -111,9 +113,10 @@ class Tape:
         leaves_at = self.leaves_scene_at if self.leaves_scene_at <= step else 0
         return replace(self, steps=step, events=events, leaves_scene_at=leaves_at)
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, explored_scene: str = "") -> None:
         """Writes the tape with one event on each line, and numbers at full precision. Raises SceneError."""
         extras = {
+            EXPLORED_SCENE: explored_scene,
             "leavesSceneAt": self.leaves_scene_at,
             "stored": self.stored,
             "setup": list(map(_event_to_json, self.setup)),
@@ -137,7 +140,7 @@ class Tape:
             diagnostics.error("not-a-tape", 'This is not a tape: it lacks "type": "tape".')
             data = {}
         values = _TAPE.read(data, (), diagnostics) if data else _TAPE.default
-        setup = [SetPropEvent(*it.values()) for it in values["setup"]]
+        setup = tuple(SetPropEvent(*it.values()) for it in values["setup"])
         tape = cls(values["seed"], int(values["steps"]), {}, setup, values["stored"], int(values["leavesSceneAt"]))
         events = [] if diagnostics.errors else data["events"]
         for index, event in enumerate(events):

@@ -1,6 +1,7 @@
 """Reads files up to a size limit, and replaces files atomically."""
 
 import os
+import re
 import secrets
 import shutil
 import stat
@@ -10,6 +11,9 @@ from diorama.runtime.scene.json_text import Json, TextStyle, parse
 from diorama.runtime.scene.problems import SceneError
 
 MAX_FILE_BYTES = 64 * 2**20
+
+_MAX_STEM_BYTES = 120
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)
 
 FileStamp = tuple[int, int, int] | None
 
@@ -21,6 +25,13 @@ def file_stamp(path: Path) -> FileStamp:
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def file_stem(text: str, fallback: str = "imported") -> str:
+    """Returns a file's name without a suffix. It is legal on every system, and never leads to another folder."""
+    stem = re.sub(r"[^\w-]+", "_", text[:_MAX_STEM_BYTES]).strip("_-")
+    stem = stem.encode()[:_MAX_STEM_BYTES].decode(errors="ignore") or fallback
+    return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem
 
 
 def is_file(path: Path) -> bool:

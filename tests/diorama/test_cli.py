@@ -136,7 +136,10 @@ def test_schema_is_json():
 
 @pytest.mark.parametrize(
     ("module", "unwanted"),
-    [("diorama", "PySide6 OpenGL pybullet pymunk sdl2"), ("diorama.editor.session", "PySide6.QtWidgets OpenGL")],
+    [
+        ("diorama", "PySide6 OpenGL pybullet pymunk sdl2 diorama.editor"),
+        ("diorama.editor.session", "PySide6.QtWidgets OpenGL"),
+    ],
 )
 def test_an_import_does_not_load_modules_that_it_does_not_need(module, unwanted):
     code = f"import sys, {module}; print(*set({unwanted.split()}) & set(sys.modules))"

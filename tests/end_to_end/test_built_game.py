@@ -13,10 +13,12 @@ import pytest
 
 import diorama
 from diorama.runtime.geometry.mesh_colliders import convex_hull
+from tests.support.explored_levels import level_with_a_pit
 from tests.support.gltf_source import varied_sources
 from tests.support.models import save_image, save_sign
 from tests.support.scenes import node, scene, write
 from tests.support.scripts import write_project
+from tests.support.spaces import SPACE_3D
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
@@ -135,6 +137,9 @@ def test_the_standalone_app_builds_a_game_that_keeps_the_saves_of_an_earlier_bui
     assert megabytes(app) < 320
     in_app = {"LD_LIBRARY_PATH": str(app / "python" / "libraries")}
     subprocess.run([app / "python" / "python", "-c", IMPORT_EVERYTHING], env=in_app, check=True)
+    pit = write(tmp_path / "pit.scene.json", level_with_a_pit(SPACE_3D))
+    explored = subprocess.run([app / "diorama", "explore", pit], capture_output=True, text=True, env={})
+    assert "1 of 2 target(s) reached" in explored.stdout, explored.stderr
     moved = project.parent.rename(tmp_path / "moved") / project.name
     build([app / "diorama"], moved, tmp_path / "second")
     shutil.rmtree(app)

@@ -5,12 +5,13 @@ from contextlib import suppress
 
 import numpy as np
 
+from diorama.editor.explore.findings import TargetKind
 from diorama.editor.explore.level.level_map import LevelMap
 from diorama.editor.explore.level.links import NO_PLACE
 from diorama.editor.explore.level.not_tried import not_tried_in
 from diorama.editor.explore.level.platforms import watch_platforms
 from diorama.editor.explore.level.survey import survey_level
-from diorama.editor.explore.level.targets import find_targets
+from diorama.editor.explore.level.targets import Target, find_targets
 from diorama.editor.explore.level.terrain import Terrain
 from diorama.editor.explore.play.explorer import Knowledge, Milestone
 from diorama.editor.explore.play.locating import Locator
@@ -35,7 +36,8 @@ def first_look(new_game: Callable[[], Game], marked_paths: Sequence[str], seed: 
     with run.game as game:
         marked = [_marked_node(game, it) for it in marked_paths]
         targets = find_targets(game, run.body, run.abilities, marked)
-        for_others = [it for it in targets if it.group and game.in_group(it.group)]
+        wanted = _paths_among(marked, targets, game)
+        for_others = [it for it in targets if it.group and game.in_group(it.group) and it.path not in wanted]
         targets = [it for it in targets if it not in for_others]
         knowledge = Knowledge(
             targets,
@@ -90,6 +92,15 @@ def _marked_node(game: Game, path: str) -> Node:
             game.tree.scope.file.path, "bad-target", f"Can't make '{path}' a target, since it has no position."
         )
     return node
+
+
+def _paths_among(marked: Sequence[Node], targets: Sequence[Target], game: Game) -> set[str]:
+    """Refuses a marked node that would be left out of the findings."""
+    paths = {it.path for it in marked}
+    if left_out := paths - {it.path for it in targets if it.kind is not TargetKind.OUT_OF_BOUNDS}:
+        message = f"Can't make '{min(left_out)}' a target, since it is a template, out of bounds or part of the player."
+        raise SceneError.in_file(game.tree.scope.file.path, "bad-target", message)
+    return paths
 
 
 def _cannot_start(run: Run) -> SceneError:

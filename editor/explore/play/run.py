@@ -112,7 +112,7 @@ class Run:
         controller = self.controller
         wanted: dict[str, float | Stick] = {name: False for name, it in self._held.items() if it is True}
         wanted |= {controller.sprint_action: self.abilities.top_speed > self.abilities.walk_speed}
-        wanted |= {controller.jump_action: jump, controller.move_action: self._stick(velocity, up)}
+        wanted |= {controller.jump_action: bool(jump), controller.move_action: self._stick(velocity, up)}
         if dash and isinstance(controller, CharacterController2D):
             wanted[controller.dash_action] = True
         if use:

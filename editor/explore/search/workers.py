@@ -8,7 +8,6 @@ import logging
 import os
 import pickle
 import queue
-import signal
 import subprocess
 import sys
 import threading
@@ -88,6 +87,7 @@ class WorkerPool:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,
+            start_new_session=True,  # Ctrl+C then goes only to the pool's owner, which decides when to stop
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self._processes.append(process)
@@ -111,7 +111,6 @@ def _serve() -> None:
     """Runs jobs from standard input until that is closed. What scripts and Bullet print is discarded."""
     gc.set_threshold(GC_THRESHOLD)
     logging.disable()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the pool's owner decides when to stop
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from diorama.editor.importers.names import file_stem
 from diorama.editor.importers.node_json import omit_default, raw_node
 from diorama.editor.importers.plan import ImportPlan
 from diorama.runtime.assets.dependencies import dependency_paths
@@ -13,6 +12,7 @@ from diorama.runtime.assets.gltf.surfaces import mesh_nodes
 from diorama.runtime.assets.model import AssetContent, Model
 from diorama.runtime.assets.model_parts import part_alone
 from diorama.runtime.geometry.meshes import Mesh
+from diorama.runtime.scene.files import file_stem
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt
 
