@@ -48,6 +48,7 @@ def test_it_shows_the_selected_characters_surface_and_follows_edits(editor, qtbo
     assert not legend.isVisible()
 
 
+@pytest.mark.long
 def test_it_says_why_there_is_nothing_to_show(editor, qtbot, monkeypatch):
     editor.show(SPACE_3D.scene(SPACE_3D.block("Floor", (0, -0.5), (4, 1))))
     editor.window.commands["walkable_surface"].trigger()

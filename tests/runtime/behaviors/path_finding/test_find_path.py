@@ -59,7 +59,7 @@ def cage(space, **door):
     return [*sides, wall(space, "Back", 3.5, 0, 0.2, 3), wall(space, "Door", 0.5, 0, 0.2, 3, **door)]
 
 
-@pytest.mark.parametrize("kind", ["CharacterBody", "StaticBody", *long("Node", "RigidBody")])
+@pytest.mark.parametrize("kind", ["CharacterBody", *long("StaticBody", "Node", "RigidBody")])
 def test_it_goes_round_a_wall_by_a_short_way(play, space, kind):
     game = play(yard(space, wall(space, "Wall", 0, 0, 0.4, 4), enemy(space, kind)))
     points = trail(game, space, 85)
@@ -74,6 +74,7 @@ def test_without_find_path_the_wall_stops_it_and_nothing_is_worked_out(play, spa
     assert not game._shared
 
 
+@pytest.mark.long
 def test_the_stop_range_is_measured_along_the_way(play, space):
     chaser = mover(space, "Node", at(space, -0.6, 0), stopRange=1.5 * space.metre)
     game = play(yard(space, wall(space, "Wall", 0, 0, 0.2, 4), chaser, goal=(0.6, 0)))
@@ -99,6 +100,7 @@ def test_it_waits_at_a_shut_door_and_takes_it_once_it_has_opened(play, space, op
     assert trail(game, space, 70)[-1] == pytest.approx([2, 0], abs=0.02)
 
 
+@pytest.mark.long
 def test_a_wall_that_appears_is_walked_round(play, space):
     game = play(yard(space, enemy(space, "Node", speed=2 * space.metre)))
     advance(game, 5)
@@ -126,6 +128,7 @@ def test_it_climbs_stairs_to_the_floor_above_it(play, space, kind):
     assert space.where(game.find("Enemy")) == pytest.approx([space.read(goal)[0], 1.81], abs=0.1)
 
 
+@pytest.mark.long
 def test_it_stops_at_the_edge_of_a_gap_and_does_not_step_off_a_moving_platform(play, space):
     ledges = [space.block(f"Ledge{x}", (x, -0.5), (3, 1)) for x in (-2.5, 2.5)]
     route = script("Patrol", points=[space.vector(-9, 30)], speed=0.5 * space.metre)
@@ -150,6 +153,7 @@ def test_a_patrol_goes_round_a_wall_between_its_points(play, space):
     assert reached == [("reachedPoint", 0), ("reachedPoint", 1)]
 
 
+@pytest.mark.long
 def test_a_zombie_wanders_within_its_walls_and_charges_round_them(play, space):
     metre = space.metre
     props = {"aggroRange": 0, "radius": 3 * metre, "pauseSeconds": 0, "stopRange": 0, "chaseSpeed": 6 * metre}
@@ -163,6 +167,7 @@ def test_a_zombie_wanders_within_its_walls_and_charges_round_them(play, space):
     assert trail(game, space, 120)[-1] == pytest.approx([2, 2.5], abs=0.02)
 
 
+@pytest.mark.long
 def test_seen_from_above_it_follows_a_goal_far_beyond_the_walls(play):
     space = SPACE_2D
     game = play(yard(space, wall(space, "Wall", 0, 0, 0.4, 2), enemy(space, "Node", speed=1200), goal=(15, 0)))
@@ -177,6 +182,7 @@ def test_on_a_huge_floor_it_follows_a_goal_far_from_the_other_bodies(play):
     assert trail(game, SPACE_3D, 900)[-1] == pytest.approx([300, 0], abs=0.02)
 
 
+@pytest.mark.long
 def test_a_spawners_chasers_use_the_surface_that_was_worked_out_as_the_scene_loaded(play, space, monkeypatch):
     spawns = script("Spawner", prefab="Enemy", interval=0.3)
     template = mover(space, "CharacterBody", at(space, 0, 0), body={"collideWithCharacters": False})
@@ -188,6 +194,7 @@ def test_a_spawners_chasers_use_the_surface_that_was_worked_out_as_the_scene_loa
     assert where(game, space, clone.node.path) == pytest.approx([2, 0], abs=0.02)
 
 
+@pytest.mark.long
 def test_a_node_that_is_put_on_another_floor_walks_on_that_one(play):
     deck = node("Deck", "StaticBody3D", position=[0, 4, 0], collider=box(10, 0.2, 8))
     game = play(yard(SPACE_3D, deck, enemy(SPACE_3D, "Node")))

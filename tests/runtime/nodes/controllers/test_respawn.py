@@ -7,7 +7,9 @@ from tests.support.gameplay import player, record_signals, script
 from tests.support.scenes import advance, build, node
 
 
-@pytest.mark.parametrize(("below", "depth"), [("level", 13), ("height", 5), ("staticBodies", None)])
+@pytest.mark.parametrize(
+    ("below", "depth"), [("level", 13), ("height", 5), pytest.param("staticBodies", None, marks=pytest.mark.long)]
+)
 def test_the_rider_of_a_falling_platform(play, space, below, depth):
     falls = script("Patrol", points=[space.vector(0, -500)], speed=8 * space.metre)
     catch = node("Catch", "Respawn", below=below, height=space.vector(0, -5)[1])
