@@ -58,8 +58,7 @@ class FileEditor(TextEditor):
         self._suffixes = declared.suffixes if isinstance(declared, FileReference | LinkedFile) else ()
         self._line_edit.setAcceptDrops(False)
         self.setAcceptDrops(True)
-        project = self.context.scene.tree.scope.project_file
-        if self._link and self._link.asset_type == "tileSet" and project:
+        if self._link and self._link.asset_type == "tileSet" and self.context.scene.tree.scope.project_file:
             self._layout.addWidget(menu_button("chevron-down", "The project's tile sets", self._list_tile_sets))
         self._layout.addWidget(icon_button("folder-open-outline", "Choose a file", self._browse))
 
