@@ -77,12 +77,14 @@ def troubled_level(space):
         node("Tram", f"Node{d}D", node("Stop", f"Node{d}D"), script=script("PathFollow", path=".")),
         node("Lever", f"Node{d}D", script=script("Interactable")),
         ball("Crate", (4, 4), art, node("Cracks", "Node", script=script("Shatter"))),
-        {"name": "Part", "instance": "part.scene.json", "innerOverrides": {"Lamp": {"mass": 2}}},
+        {"name": "Part", "instance": "part.scene.json", "innerOverrides": {"Lamp": {"mass": 2}, "Gone": {"mass": 3}}},
     ]
     if d == 3:
         cloud = np.random.default_rng(0).normal(size=(300, 3))
         rock = {"shape": "convex", "vertices": (cloud / np.linalg.norm(cloud, axis=1)[:, None]).ravel().tolist()}
         tent = {"shape": "trimesh", "vertices": [0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0], "indices": [0, 1, 3, 0, 3, 2]}
+        keys = [{"time": 0, "value": [0, 0, 0]}, {"time": 1, "value": [0, 1, 0]}]
+        rise = {"length": 1, "tracks": [{"target": "..", "property": "position", "keys": keys}]}
         engine = node("Engine", "Vehicle3D", wheels=[{"position": [0, 0, 0]}])
         nodes += [
             ball("Wheel", (5, 2), joint("Axle", "revolute", "%Car", axis=[1, 0, 0]), rotation=[0, 0, 90]),
@@ -94,6 +96,12 @@ def troubled_level(space):
             space.body("Tent", "RigidBody", (-6, 5), tent),
             node("Hill", "Terrain3D", size=[16, 16], maxHeight=0.5),
             ball("Hiker", (3, 9), snapToGround=0.25),
+            ball("Buoy", (9, 2), script=script("Buoyancy"), buoyancy=1),
+            node("Eye", "Camera3D", script=script("ChaseCamera", target="%Car")),
+            node("Gem", "Node3D", script=script("Pickup")),
+            node("Boss", "Node", script=script("Phases")),
+            node("Sign", "UiText"),
+            node("Clips", "AnimationPlayer", clips={"Rise": rise}),
         ]
     assets = {"art": {"type": "model", "url": "art.glb"} if d == 3 else {"type": "image", "url": "art.png"}}
     wires = [trigger_connection("Coin", "%Bob"), trigger_connection("Coin", "Purse")]

@@ -79,10 +79,11 @@ def missed_paths(walker, name):
 def test_every_row_of_every_node_type(inspect, space):
     # A part's Translation row shows only if the file has one.
     compound = {"shape": "compound", "parts": [space.box(1, 1, translation=space.vector(1, 0))]}
+    starting = {"collider": compound, "clips": {"Open": {"length": 1}}}  # Autoplay chooses among the clips
     missed = []
     for kind in BUILT_IN_TYPES:
         if kind.dimension in (None, space.dimension):
-            name, props = kind.__name__, {"collider": compound} if "collider" in kind.fields else {}
+            name, props = kind.__name__, {prop: value for prop, value in starting.items() if prop in kind.fields}
             missed += missed_paths(inspect(node(name, name, **props)), name)
     assert unexplained(missed, NODE_FIELDS_WITHOUT_A_ROW) == []
 
@@ -99,7 +100,8 @@ def test_every_row_of_every_behaviour(inspect, space):
     )
 
 
-def test_every_row_of_the_scenes_settings(inspect):
+def test_every_row_of_the_scenes_settings(inspect, tmp_path):
+    write(tmp_path / "diorama.project.json", {"format": 1, "type": "project"})  # which adds the Autoloads rows
     wire = {"signal": "triggerEnter", "from": "Target", "to": "Target", "handler": "disable"}
     walker = inspect(connections=[wire])
     walker.walk()
