@@ -56,12 +56,12 @@ class _Refinement:
     def parts_away(self, budget: int) -> Mesh:
         """Returns the parts that are not near the other set, with each corner's distance as its normal's x."""
         while not self.is_finished:
-            radii = _radii(self._unsure)
+            radii = radii_of(self._unsure)
             is_large = radii > radii.max() / 1.5
             if self._splits + is_large.sum() > budget:
                 break
             self._splits += int(is_large.sum())
-            halves, self._unsure = _halves(self._unsure[is_large]), self._unsure[~is_large]
+            halves, self._unsure = halved(self._unsure[is_large]), self._unsure[~is_large]
             self._sort(halves)
         graded = np.vstack([self._unsure, self._settled])
         distances = [_corner_distances(graded, self._other, self._checkpoint), np.full((len(self._far), 3), _FAR)]
@@ -87,7 +87,7 @@ def _are_same(triangles: Array, others: Array, twins: Array) -> Array:
 
 def _classify(triangles: Array, other: TriangleSet) -> tuple[Array, Array, Array]:
     """Returns which triangles are all near, which are all far, and which need no more halving."""
-    radii = _radii(triangles)
+    radii = radii_of(triangles)
     at_centre, nearest = other.nearest(triangles.mean(axis=1), _FAR + radii, enough=_NEAR / 20)
     # The distance to one triangle is a convex function, so it is greatest at a corner.
     at_corners = distances_to_triangles(triangles.reshape(-1, 3), other.triangles[nearest.repeat(3)]).reshape(-1, 3)
@@ -109,11 +109,11 @@ def _corner_distances(triangles: Array, other: TriangleSet, checkpoint: Checkpoi
     return distances.clip(max=limit)[shared].reshape(-1, 3)
 
 
-def _radii(triangles: Array) -> Array:
+def radii_of(triangles: Array) -> Array:
     return np.linalg.norm(triangles - triangles.mean(axis=1, keepdims=True), axis=2).max(axis=1, initial=0)
 
 
-def _halves(triangles: Array) -> Array:
+def halved(triangles: Array) -> Array:
     """Cuts each triangle in two, at the middle of its longest edge."""
     longest = np.linalg.norm(triangles[:, [1, 2, 0]] - triangles, axis=2).argmax(axis=1)
     start, end, apex = (triangles[np.arange(len(triangles)), (longest + step) % 3] for step in range(3))

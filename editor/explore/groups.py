@@ -2,3 +2,4 @@
 
 TARGET_GROUP = "explore-target"
 OUT_OF_BOUNDS_GROUP = "out-of-bounds"
+DECORATION_GROUP = "decoration"

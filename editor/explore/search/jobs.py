@@ -20,6 +20,7 @@ from diorama.editor.explore.play.tour import Tour
 from diorama.editor.explore.play.traps import confirm_trap
 from diorama.editor.explore.search.scene_source import SceneSource
 from diorama.editor.explore.search.workers import Report
+from diorama.editor.explore.surprises.find import find_mismatches
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.input.tape import Tape
 
@@ -86,6 +87,10 @@ class Jobs:
         with self._explorer(knowledge, lambda _: None) as explorer:
             fall = find_endless_fall(explorer)
         return Outcome(surprises=[fall] if fall else [])
+
+    def mismatches(self, knowledge: Knowledge, report: Report) -> Outcome:
+        with self._explorer(knowledge, lambda _: None) as explorer:
+            return Outcome(surprises=find_mismatches(explorer))
 
     def verify(self, knowledge: Knowledge, tape: Tape, report: Report) -> tuple[dict[str, int], bool]:
         """Replays a tape in a fresh game. Returns the step at which it reaches each target, and whether it wins."""

@@ -92,6 +92,7 @@ class _Search:
         shares = [it.tolist() for it in np.array_split(missed, _ATTEMPT_JOBS) if len(it)]
         self._run_round(
             [
+                partial(jobs.mismatches, knowledge),
                 *(partial(jobs.attempts, knowledge, it) for it in shares),
                 *(partial(jobs.trap, knowledge, it) for it in tour.dead_ends if _is_new(it, first.dead_ends)),
             ]
