@@ -15,15 +15,21 @@ _HAZARD_MARGIN = 1.3  # the player keeps this many of its radii from a hazard
 
 class Terrain:
     def __init__(self, survey: Survey, previous: "Terrain | None" = None, around: Array | None = None) -> None:
-        """`around` is scene points that the open floor of a top-down level must reach to."""
+        """`around` is scene points that a floor which is cropped, or has no end, must reach to."""
         abilities = survey.abilities
         self.layout = abilities.layout
         self._agent = abilities.agent
+        self.is_cropped = False
         if previous:
             self.surface: WalkableSurface = previous.surface.updated(survey.solids)
         else:
             within = _area_to_cover(survey, around)
             self.surface = WalkableSurface.build(survey.solids, self._agent, top_down=self._is_top_down, within=within)
+            if self.surface.is_cropped and around is not None:  # the start and the targets must be on what is kept
+                points = np.vstack([self.surface.points, around - 8 * abilities.radius, around + 8 * abilities.radius])
+                within = np.array([points.min(axis=0), points.max(axis=0)])
+                self.surface = WalkableSurface.build(survey.solids, self._agent, top_down=self._is_top_down, within=within)
+                self.is_cropped = True
         self.floors = self.layout.to_ground(self.surface.points)
         self._deadly, self._harmful = self._zone(survey.deadly), self._zone(survey.harmful)
 

@@ -39,7 +39,7 @@ class Knowledge:
     targets: Sequence[Target]
     respawns: bool  # the player has a Respawn
     can_be_won: bool
-    not_tried: Sequence[str]
+    not_tried: list[str]
     milestones: list[Milestone] = field(default_factory=list)
     proofs: dict[str, Proof] = field(default_factory=dict)  # by the path of the target
     win: Proof | None = None

@@ -66,6 +66,10 @@ def first_look(new_game: Callable[[], Game], marked_paths: Sequence[str], seed: 
         level = LevelMap(survey, terrain, targets, seed)
         if (place := Locator(run, level).place_of_player()) == NO_PLACE:
             raise _cannot_start(run)
+    if terrain.is_cropped:
+        knowledge.not_tried.append("Explore does not go to the far parts of the level's huge floor.")
+    if terrain.surface.is_coarse:
+        knowledge.not_tried.append("The level is so large that its map is coarse, and may miss narrow ways.")
     level.expand_from(place)
     knowledge.milestones.append(Milestone(start.tape, start.tape.steps, level, place))
     return knowledge

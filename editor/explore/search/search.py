@@ -58,7 +58,7 @@ def search(
         os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1)
     )
     with WorkerPool(cores, lambda: is_cancelled() or time.monotonic() > deadline) as pool:
-        state = _Search(Jobs(scene, options.seed), pool, on_change)
+        state = Search(Jobs(scene, options.seed), pool, on_change)
         try:
             return state.run(options)
         except Stopped:
@@ -67,7 +67,7 @@ def search(
             raise SceneError.in_file(scene.path, "cannot-explore", f"Explore has stopped. {error}") from None
 
 
-class _Search:
+class Search:
     def __init__(self, jobs: Jobs, pool: WorkerPool, on_change: Callable[[Exploration], None]) -> None:
         self._jobs, self._pool, self._on_change = jobs, pool, on_change
         self._knowledge: Knowledge | None = None
