@@ -39,7 +39,7 @@ PLACE = np.dtype(
         ("region", np.int32),  # shared by places that safe steps join. It is −1 in a hazard, or where there is no room.
         ("margin", np.float32),  # from the nearest drop
         ("is_border", bool),  # of its region
-        ("is_bouncy", bool),
+        ("is_bouncy", bool),  # a floor of a trampoline or a spring, or the bounce on a trampoline
         ("platform", np.int16),  # its index in the survey, or −1
         ("local", np.float32, 3),  # where it is in its platform's space
         ("launch", float),  # the upward speed of a bounce
@@ -106,7 +106,7 @@ class Places:
             if path in surface.body_paths:
                 pads.append((surface.bodies == surface.body_paths.index(path), restitution, 0.0))
         for target, speed in self._survey.springs.items():
-            pads.append((((floors >= target.box[0]) & (floors <= target.box[1])).all(axis=1), 0.0, speed))
+            pads.append((((floors >= target.outer_box[0]) & (floors <= target.outer_box[1])).all(axis=1), 0.0, speed))
         return pads
 
     def _add_floors(self) -> None:
@@ -187,6 +187,7 @@ class Places:
             cells = cells[floors[cells, 2] >= floors[cells, 2].max() - self._abilities.height]
             middle = cells[np.linalg.norm(floors[cells] - floors[cells].mean(axis=0), axis=1).argmin()]
             rows, (bounce,) = self._new_rows(floors[[middle]], Kind.BOUNCE)
+            rows["is_bouncy"] = restitution > 0
             if restitution > 1:
                 speed = self._abilities.jump_speed * min(restitution**_GROWING_BOUNCES, 4)
             if speed:

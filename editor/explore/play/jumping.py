@@ -16,7 +16,7 @@ from diorama.editor.explore.play.walking import OffRoute, Walker
 from diorama.runtime.geometry.rotations import Array
 
 _MAX_FLIGHT_STEPS = 480
-_MAX_BOUNCE_STEPS = 1200
+_MAX_BOUNCE_STEPS = 900
 _STALLED_STEPS = 8
 _STEPS_PER_LOOK = 5
 _LEAD_SECONDS = 0.1  # how far ahead of a moving platform it aims
@@ -46,6 +46,7 @@ class Jumper:
         run, abilities = self._run, self._abilities
         steering = JumpSteering(abilities, plan)
         end_kind = self._rows["kind"][end] if end != NO_PLACE else None
+        ends_in_a_bounce = end != NO_PLACE and (end_kind == Kind.BOUNCE or self._rows["is_bouncy"][end])
         is_held_from_before, stalled = run.holds_jump, 0
         for step in range(_MAX_FLIGHT_STEPS):
             if end_kind == Kind.PLATFORM:
@@ -62,7 +63,7 @@ class Jumper:
 
             if is_done():
                 return True
-            if end_kind == Kind.BOUNCE and was_falling and run.velocity[2] > 0 and not jump:
+            if ends_in_a_bounce and was_falling and run.velocity[2] > 0 and not jump:
                 return True
             if run.is_grounded and end != NO_PLACE and step > 2 and self._has_landed_at(end):
                 return True
@@ -114,8 +115,7 @@ class Jumper:
     def _best_landing(self) -> tuple[Array | None, int]:
         run, abilities, level = self._run, self._abilities, self._level
         jumps_left = max(abilities.max_jumps - max(self._presses, 1), 0)
-        samples = level.finder.samples
-        samples = samples[(self._rows["kind"][samples] == Kind.FLOOR) & ~self._rows["is_bouncy"][samples]]
+        samples = self._firm_samples()
         middles = self._locator.platform_middles()
         places = np.concatenate([samples, middles]).astype(int)
         aims = np.vstack([level.places.points[samples], *map(self._locator.position_of, middles)])
@@ -147,7 +147,7 @@ class Jumper:
         """Gets the player to where a link starts, at the right moment, and returns the plan for it."""
         plan, kind = link.plan.copy(), self._rows["kind"][link.source]
         if kind == Kind.BOUNCE:
-            return self._bounce_for(plan)
+            return self._bounce_for(plan, is_spring=not self._rows["is_bouncy"][link.source])
         if kind != Kind.PLATFORM and not self._run.is_climbing:
             self._walker.stop_at(plan["start"][0])
         elif self._run.holds_jump:
@@ -156,7 +156,7 @@ class Jumper:
             return self._wait_for_platform(link, patience)
         return plan
 
-    def _bounce_for(self, plan: Array) -> Array | None:
+    def _bounce_for(self, plan: Array, is_spring: bool) -> Array | None:
         """Bounces on the spot until a bounce is high enough."""
         run, pad = self._run, plan["start"][0]
         for _ in range(_MAX_BOUNCE_STEPS):
@@ -165,11 +165,18 @@ class Jumper:
                 effort = effort_for(self._abilities, (plan["aim"][0] - pad) * 1.1, speed)
                 if speed >= 0.9 * plan["launch"][0] or effort <= min(plan["effort"][0], Effort.DASH):
                     return plan
-            if run.is_grounded and not run.holds_jump and flat_length(pad - run.feet) < self._abilities.radius:
-                run.step(jump=True)
-            else:
+            if not run.is_grounded or run.holds_jump or flat_length(pad - run.feet) > self._abilities.radius:
                 self._walker.step_toward(pad)
+            elif is_spring:  # it throws only what enters it
+                floors = self._level.places.points[self._firm_samples()]
+                self._walker.stop_at(floors[np.linalg.norm(floors - pad, axis=1).argmin()])
+            else:
+                run.step(jump=True)
         return None
+
+    def _firm_samples(self) -> Array:
+        samples = self._level.finder.samples
+        return np.asarray(samples[(self._rows["kind"][samples] == Kind.FLOOR) & ~self._rows["is_bouncy"][samples]])
 
     def _wait_for_platform(self, link: Link, patience: int) -> Array | None:
         """Waits for a safe moment to jump. If one round of the platform brings none, it takes the first chance."""

@@ -140,7 +140,8 @@ class Tour:
         level = self._explorer.level
         is_still_in_reach = level.approach(target, level.routes_from(place))
         has_stayed = level is start.level and level.reached_from([place])[start.place]
-        return bool(is_still_in_reach or has_stayed)
+        is_shut_out = level is not start.level and self._failures[target] > 1  # as by a door that closes by itself
+        return bool(is_still_in_reach or has_stayed or is_shut_out)
 
     def _earlier(self, start: Milestone) -> Milestone:
         """Returns a milestone some way back, since what went wrong may have begun before this trip."""
