@@ -25,6 +25,7 @@ bench: setup
 	@$(BIN)/python -m tests.benchmarks.crowd
 	@$(BIN)/python -m tests.benchmarks.path_finding
 	@$(BIN)/python -m tests.benchmarks.walkable_surface
+	@$(BIN)/python -m tests.benchmarks.explore
 	@$(BIN)/python -m tests.benchmarks.autotiling
 	@$(BIN)/python -m tests.benchmarks.grid_maps
 	@$(BIN)/python -m tests.benchmarks.collider_tools

@@ -185,7 +185,9 @@ class LinkFinder:
             costs = flights.steps * STEP_SECONDS * self._abilities.top_speed / 2 + flat_length(aims - plans["start"])
             costs += _EFFORT_COSTS[plans["effort"]] * self._abilities.height
             rows = self._places.rows[sources]
-            costs *= np.where(rows["is_bouncy"] & (rows["kind"] == Kind.FLOOR), 10, 1)  # it is hard to stand still there
+            costs *= np.where(
+                rows["is_bouncy"] & (rows["kind"] == Kind.FLOOR), 10, 1
+            )  # it is hard to stand still there
             for row in np.flatnonzero(flights.endings == Ending.ARRIVED):
                 link = Link(
                     int(sources[row]), int(ends[row]), plans[row : row + 1].copy(), float(costs[row]), pairs[row]

@@ -28,7 +28,9 @@ class Terrain:
             if self.surface.is_cropped and around is not None:  # the start and the targets must be on what is kept
                 points = np.vstack([self.surface.points, around - 8 * abilities.radius, around + 8 * abilities.radius])
                 within = np.array([points.min(axis=0), points.max(axis=0)])
-                self.surface = WalkableSurface.build(survey.solids, self._agent, top_down=self._is_top_down, within=within)
+                self.surface = WalkableSurface.build(
+                    survey.solids, self._agent, top_down=self._is_top_down, within=within
+                )
                 self.is_cropped = True
         self.floors = self.layout.to_ground(self.surface.points)
         self._deadly, self._harmful = self._zone(survey.deadly), self._zone(survey.harmful)

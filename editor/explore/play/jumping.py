@@ -17,6 +17,7 @@ from diorama.runtime.geometry.rotations import Array
 
 _MAX_FLIGHT_STEPS = 480
 _MAX_BOUNCE_STEPS = 900
+_MIN_BOUNCE = 0.2  # of the jump speed. A 3D player rises a little as it runs.
 _STALLED_STEPS = 8
 _STEPS_PER_LOOK = 5
 _LEAD_SECONDS = 0.1  # how far ahead of a moving platform it aims
@@ -63,7 +64,7 @@ class Jumper:
 
             if is_done():
                 return True
-            if ends_in_a_bounce and was_falling and run.velocity[2] > 0 and not jump:
+            if ends_in_a_bounce and was_falling and run.velocity[2] > _MIN_BOUNCE * abilities.jump_speed and not jump:
                 return True
             if run.is_grounded and end != NO_PLACE and step > 2 and self._has_landed_at(end):
                 return True

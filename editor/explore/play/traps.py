@@ -31,8 +31,11 @@ def confirm_trap(explorer: Explorer, start: Milestone, places: Array) -> Trap | 
     trap = Trap(position, surface.body_at(place) if place < len(surface) else "", surface.points[cells], run.proof())
     respawns, index = run.respawns, KDTree(level.places.points[places])
 
+    def has_ended_or_respawned() -> bool:
+        return explorer.run.is_over or explorer.run.respawns > respawns
+
     def has_got_out() -> bool:
-        if explorer.run is not run or run.is_over or run.respawns > respawns or (now := explorer.settle()) == NO_PLACE:
+        if has_ended_or_respawned() or (now := explorer.settle()) == NO_PLACE:
             return True
         reached = explorer.level.places.points[explorer.level.reached_from([now])]
         return bool(index.query(reached)[0].max() > 3 * level.abilities.radius)
@@ -42,12 +45,12 @@ def confirm_trap(explorer: Explorer, start: Milestone, places: Array) -> Trap | 
     if has_got_out():
         return None
     Tour(explorer, explorer.knowledge.targets, wants_win=True).play_on()
-    if has_got_out():
+    if explorer.run is not run or has_got_out():  # a tour starts another run only after a fall or a death
         return None
     is_inside = np.zeros(len(level.places), bool)
     is_inside[places] = True
     gaps = gaps_to_places(level, is_inside, ~is_inside)
-    return None if try_long_shots(explorer, inside, gaps, lambda: run.is_over) or has_got_out() else trap
+    return None if try_long_shots(explorer, inside, gaps, has_ended_or_respawned) or has_got_out() else trap
 
 
 def go_to_places(explorer: Explorer, start: Milestone, places: Array) -> int:

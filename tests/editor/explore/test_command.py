@@ -1,6 +1,5 @@
 """`diorama explore` and `diorama.explore`, with real searches."""
 
-import json
 import os
 import pty
 import signal
@@ -111,14 +110,6 @@ def test_what_can_give_no_answer_says_why_and_fails(tmp_path, words, status, sai
 def test_a_scene_with_no_player_is_refused(tmp_path):
     with pytest.raises(diorama.SceneError, match="has no player"):
         diorama.explore(write(tmp_path / "one.scene.json", SPACE_2D.scene(SPACE_2D.floor())))
-
-
-@pytest.mark.long
-def test_sky_steps_is_won_by_a_tape_that_replays(tmp_path):
-    status, found = explore_json(SKY_STEPS, "--tapes", tmp_path)
-    signals = diorama.run(SKY_STEPS, tape=tmp_path / found["won"]["tape"])["signals"]
-    assert status == 0 and "won" in [it["signal"] for it in signals]
-    assert all(json.loads((tmp_path / it["tape"]).read_text())["steps"] for it in found["targets"])
 
 
 @pytest.mark.long

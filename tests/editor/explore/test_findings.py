@@ -44,7 +44,11 @@ def test_a_coin_is_proved_by_a_tape_of_input_and_a_ledge_is_too_high(space):
     assert high.shortfall == {3: "0.8 m too high", 2: "117 px too high"}[space.dimension]  # in 3D it grabs a step
     assert space.read(high.nearest) == pytest.approx((5.7, 1.8), abs=0.3)
     floors = [(0, 0), (5, 0), (7, 2.4)]
-    assert [access_at(exploration, space, *it) for it in floors] == [Access.ON_FOOT, Access.BY_JUMPING, Access.NOT_REACHED]
+    assert [access_at(exploration, space, *it) for it in floors] == [
+        Access.ON_FOOT,
+        Access.BY_JUMPING,
+        Access.NOT_REACHED,
+    ]
 
 
 def test_a_deep_pit_is_a_trap_whose_tape_ends_in_it():
@@ -83,7 +87,9 @@ def test_a_jump_at_the_limit_is_tight(space):
 
 @long
 def test_each_miss_says_what_is_lacking(space):
-    level = Level(space).block(-1, 6, 0).side_walls(-1, 6, 5, 0).block(3, 3.3, 5, 0, name="Wall").coin("Walled", 3.8, 0.5)
+    level = (
+        Level(space).block(-1, 6, 0).side_walls(-1, 6, 5, 0).block(3, 3.3, 5, 0, name="Wall").coin("Walled", 3.8, 0.5)
+    )
     level.block(-12, -9, 0).coin("Far", -11, 0.5).coin("Foreign", 1, 0.5)
     level.nodes[-1]["script"]["props"]["collectorGroup"] = "hero"
     walled, far, foreign = (it.shortfall for it in explore(level.data).targets)

@@ -28,7 +28,10 @@ def test_the_model_flies_as_high_and_as_long_as_the_real_player(space, seed):
         explorer.go_back_to(knowledge.milestones[0])
         run, abilities = explorer.run, explorer.run.abilities
         start, first_step = run.feet * (1, 1, 0), run.steps
-        plan = plain_plans(abilities, start[None], start[None] + np.array([2 * space.metre, 0, 0]))
+        distance = (
+            0.7 * abilities.top_speed * abilities.flight_seconds(0, abilities.jump_speed, abilities.max_jumps - 1)
+        )
+        plan = plain_plans(abilities, start[None], start[None] + np.array([distance, 0, 0]))
         plan["jumps"], plan["air_jump_speed"] = abilities.max_jumps, 0
         flight = try_jumps(plan, abilities, explorer.level.terrain)
         explorer.pilot.jumper.fly(plan, -1, lambda: run.is_grounded and run.steps > first_step + 5)

@@ -78,8 +78,12 @@ def test_a_key_opens_a_door_to_a_lever_that_opens_another(space):
 
 
 def test_a_door_that_closes_again(space):
-    level = Level(space).block(-8, 8, 0).side_walls(-8, 8, 4, 0).area("Switch", (1.5, 0.5)).block(4, 4.5, 3, 0, name="Door")
-    level.connect("Switch", "triggerEnter", "Door", "disable").connect("Switch", "triggerEnter", "Door", "enable", delay=2)
+    level = (
+        Level(space).block(-8, 8, 0).side_walls(-8, 8, 4, 0).area("Switch", (1.5, 0.5)).block(4, 4.5, 3, 0, name="Door")
+    )
+    level.connect("Switch", "triggerEnter", "Door", "disable").connect(
+        "Switch", "triggerEnter", "Door", "enable", delay=2
+    )
     assert reached(explore(level.coin("Near", -2, 0.5).coin("Behind", 7, 0.5).data)) == {"Switch", "Near", "Behind"}
 
 
