@@ -33,18 +33,17 @@ def report(title, path, data):
     return seconds, len(found.map.points) * found.map.cell_size ** (1 if is_side_view else 2)
 
 
+def report_generated(dimension, size):
+    scene = generate(dimension, SEED, size).scene
+    return report(f"a {dimension}D level of size {size}", Path("level.scene.json"), scene)
+
+
 def main():
     report("Sky Steps", SKY_STEPS, SceneFile.read(SKY_STEPS).data)
     for dimension in (3, 2):
-        (seconds, area), (large_seconds, large_area) = (
-            report(
-                f"{dimension}D level of size {size}", Path("level.scene.json"), generate(dimension, SEED, size).scene
-            )
-            for size in (1, 10)
-        )
-        print(
-            f"Explore, {dimension}D: {large_area / area:.1f} times the area, {large_seconds / seconds:.1f} times as long"
-        )
+        seconds, area = report_generated(dimension, size=1)
+        large_seconds, large_area = report_generated(dimension, size=10)
+        print(f"Explore: {large_area / area:.1f} times the area takes {large_seconds / seconds:.1f} times as long")
 
 
 if __name__ == "__main__":

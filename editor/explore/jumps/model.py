@@ -78,9 +78,8 @@ def try_jumps(plans: Array, abilities: Abilities, obstacles: Obstacles, velocity
         is_over = arrived | is_hurt | (players.steps_stalled > _STALLED_STEPS) | _is_too_low(players, plans, abilities)
         if is_over.any():
             ended = players.plan[is_over]
-            flights.endings[ended] = np.select([is_hurt, arrived], [Ending.HURT, Ending.ARRIVED], Ending.MISSED)[
-                is_over
-            ]
+            endings = np.select([is_hurt, arrived], [Ending.HURT, Ending.ARRIVED], Ending.MISSED)
+            flights.endings[ended] = endings[is_over]
             flights.steps[ended], flights.feet[ended] = step, players.feet[is_over]
             players.keep(~is_over)
             steering.keep(~is_over)

@@ -105,9 +105,8 @@ def plain_plans(abilities: Abilities, start: Array, aim: Array, launch: Array | 
     plans["start"], plans["aim"], plans["launch"], plans["effort"] = start, aim, launch, effort
     plans["slack"], plans["headroom"], plans["lands"] = 0.75 * abilities.radius, abilities.step_height, True
     plans["speed"], plans["hold_steps"] = abilities.top_speed, _WHOLE_FLIGHT
-    plans["jumps"] = np.minimum(
-        np.select([effort == Effort.DROP, effort == Effort.JUMP], [0, 1], 99), abilities.max_jumps
-    )
+    jumps = np.select([effort == Effort.DROP, effort == Effort.JUMP], [0, 1], abilities.max_jumps)
+    plans["jumps"] = np.minimum(jumps, abilities.max_jumps)
     plans["dashes"] = (effort >= Effort.DASH) & (effort <= Effort.TIGHT) & (abilities.dash_speed > 0)
     plans["first_wall"] = np.where(effort == Effort.WALL_JUMPS, np.where(offsets[:, 0] < 0, -1, 1), 0)
 

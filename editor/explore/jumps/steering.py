@@ -53,12 +53,11 @@ class JumpSteering:
 
     def keep(self, rows: Array) -> None:
         """Goes on with only these plans."""
-        self.plans, self._jumps_made, self._steps_held = (
-            self.plans[rows],
-            self._jumps_made[rows],
-            self._steps_held[rows],
-        )
-        self._steps_in_air, self._has_dashed = self._steps_in_air[rows], self._has_dashed[rows]
+        self.plans = self.plans[rows]
+        self._jumps_made = self._jumps_made[rows]
+        self._steps_held = self._steps_held[rows]
+        self._steps_in_air = self._steps_in_air[rows]
+        self._has_dashed = self._has_dashed[rows]
         self._next_wall = self._next_wall[rows]
 
     def step(self, motion: Motion) -> Controls:

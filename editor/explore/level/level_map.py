@@ -127,10 +127,8 @@ class LevelMap:
         """Returns whether each place can be reached, by steps and by the given links or else all."""
         for start in starts:
             self.expand_from(start)
-        graph, components = (
-            self._component_graph(self.links.values() if links is None else links),
-            self.places.components,
-        )
+        graph = self._component_graph(self.links.values() if links is None else links)
+        components = self.places.components
         return np.asarray(np.isfinite(dijkstra(graph, indices=components[list(starts)], min_only=True))[components])
 
     def access_from(self, starts: Sequence[int]) -> Array:

@@ -16,7 +16,9 @@ from scipy.spatial import KDTree
 from diorama.editor.explore.jumps.abilities import STEP_SECONDS, Abilities
 from diorama.editor.explore.jumps.model import Ending, try_jumps
 from diorama.editor.explore.jumps.plans import Effort, effort_for, flat_length, furthest_reach, plain_plans, vary
+from diorama.editor.explore.level.aiming import aim_through, aims_at
 from diorama.editor.explore.level.places import Kind, Places, spread_out
+from diorama.editor.explore.level.take_off import plan_take_offs
 from diorama.editor.explore.level.targets import Target
 from diorama.editor.explore.level.terrain import Terrain
 from diorama.runtime.geometry.rotations import Array
@@ -120,44 +122,26 @@ class LinkFinder:
         middle = points.mean(axis=0)
         reach = furthest_reach(abilities, np.array(drop), launch) + flat_length(points - middle).max()
         near = np.array(self._index.query_ball_point(middle[:2], reach, return_sorted=True), int)
-        near = near[
-            (self._rows["region"][near] != self._rows["region"][own[0]]) & (self._rows["kind"][near] != Kind.BOUNCE)
-        ]
+        is_in_another_region = self._rows["region"][near] != self._rows["region"][own[0]]
+        near = near[is_in_another_region & (self._rows["kind"][near] != Kind.BOUNCE)]
         one, other = np.nonzero(self._is_edge[own][:, None] | self._is_edge[near][None, :])
         sources, ends = own[one], near[other]
         costs = self._costs(sources, self._points[ends], self._rows["margin"][ends])
-        groups = _likeliest(self.patches[ends], costs)
-        return [
-            _Tries(
-                (patch, int(self.patches[ends[it[0]]])),
-                self.samples[sources[it]],
-                self.samples[ends[it]],
-                self._points[ends[it]],
-            )
-            for it in groups
-        ]
+        tries = []
+        for rows in _likeliest(self.patches[ends], costs):
+            starts, stops = sources[rows], ends[rows]
+            pair = patch, int(self.patches[stops[0]])
+            tries.append(_Tries(pair, self.samples[starts], self.samples[stops], self._points[stops]))
+        return tries
 
     def _tries_to(self, target: Target, sources: Array) -> list[_Tries]:
-        """Each aims at the middle of the target's width, or as near to its start as is sure to touch it."""
-        low, high = target.box
-        slack = _slack(target) * np.array([1, 1, 0])
-        aims = np.clip(self._points[sources], low + slack, high - slack)
-        aims[:, 2] = low[2]
-        is_too_high = effort_for(self._abilities, aims - self._points[sources]) >= Effort.TIGHT
-        aims[is_too_high, :2], aims[is_too_high, 2] = (
-            np.clip(aims[is_too_high, :2], *_middle(target)),
-            _graze_height(target),
-        )
+        aims = aims_at(target, self._points[sources], self._abilities)
         costs = self._costs(sources, aims, np.full(len(aims), np.inf))
-        return [
-            _Tries(
-                (int(self.patches[sources[it[0]]]), target),
-                self.samples[sources[it]],
-                np.full(len(it), NO_PLACE),
-                aims[it],
-            )
-            for it in _likeliest(self.patches[sources], costs)[:_NEAREST_PATCHES]
-        ]
+        tries = []
+        for rows in _likeliest(self.patches[sources], costs)[:_NEAREST_PATCHES]:
+            pair = int(self.patches[sources[rows[0]]]), target
+            tries.append(_Tries(pair, self.samples[sources[rows]], np.full(len(rows), NO_PLACE), aims[rows]))
+        return tries
 
     def _costs(self, sources: Array, aims: Array, aim_margins: Array) -> Array:
         abilities, offsets = self._abilities, aims - self._points[sources]
@@ -182,18 +166,18 @@ class LinkFinder:
             sources, ends, aims = (np.concatenate([it[part][chosen] for it in open_tries]) for part in (1, 2, 3))
             sources, plans = self._plans(pairs, sources, ends, aims, is_varied=start > 0)
             flights = try_jumps(plans, self._abilities, self._terrain)
-            costs = flights.steps * STEP_SECONDS * self._abilities.top_speed / 2 + flat_length(aims - plans["start"])
-            costs += _EFFORT_COSTS[plans["effort"]] * self._abilities.height
-            rows = self._places.rows[sources]
-            costs *= np.where(
-                rows["is_bouncy"] & (rows["kind"] == Kind.FLOOR), 10, 1
-            )  # it is hard to stand still there
+            costs = self._flight_costs(plans, flights.steps, sources).tolist()
             for row in np.flatnonzero(flights.endings == Ending.ARRIVED):
-                link = Link(
-                    int(sources[row]), int(ends[row]), plans[row : row + 1].copy(), float(costs[row]), pairs[row]
-                )
+                link = Link(int(sources[row]), int(ends[row]), plans[row : row + 1].copy(), costs[row], pairs[row])
                 links.setdefault(link.pair, link)
         return list(links.values())
+
+    def _flight_costs(self, plans: Array, steps: Array, sources: Array) -> Array:
+        abilities, rows = self._abilities, self._places.rows[sources]
+        costs = steps * STEP_SECONDS * abilities.top_speed / 2 + flat_length(plans["aim"] - plans["start"])
+        costs += _EFFORT_COSTS[plans["effort"]] * abilities.height
+        is_hard_to_stand_on = rows["is_bouncy"] & (rows["kind"] == Kind.FLOOR)
+        return np.where(is_hard_to_stand_on, 10 * costs, costs)
 
     def _plans(
         self, pairs: list[Pair], sources: Array, ends: Array, aims: Array, is_varied: bool
@@ -208,43 +192,7 @@ class LinkFinder:
                 aim_through(plans[row : row + 1], end)
         to_ladder = (ends != NO_PLACE) & (self._places.rows["kind"][ends] == Kind.LADDER)
         plans["lands"][to_ladder], plans["headroom"][to_ladder] = False, abilities.radius
-        return finish_plans(plans, sources, abilities, self._terrain, self._places), plans
-
-
-def aim_through(plan: Array, target: Target) -> None:
-    """Makes a plan pass through a target, and not land on it."""
-    plan["lands"], plan["slack"] = False, _slack(target)
-    plan["headroom"] = target.box[1, 2] - plan["aim"][:, 2]
-
-
-def finish_plans(plans: Array, sources: Array, abilities: Abilities, terrain: Terrain, places: Places) -> Array:
-    """Suits each plan to the place that it starts from. Returns those places, moved back where it needs a run-up."""
-    rows = places.rows[sources]
-    is_on_floor = rows["kind"] == Kind.FLOOR
-    offsets = plans["aim"] - plans["start"]
-    distance = np.maximum(flat_length(offsets), 1e-9)
-    plans["support"] = np.where(rows["kind"] == Kind.PLATFORM, rows["margin"] + abilities.radius / 2, 0)
-    plans["jumps_at_edge"] &= is_on_floor
-    plans["jumps"] = np.maximum(plans["jumps"], ~is_on_floor * min(abilities.max_jumps, 1))
-    if abilities.can_drop_through:
-        is_one_way = terrain.fits(rows["point"] - (0, 0, abilities.step_height)) & is_on_floor
-        plans["drops_through"] = (
-            is_one_way & (plans["jumps"] == 0) & (distance <= rows["margin"] + 2 * abilities.radius)
-        )
-
-    seconds = abilities.flight_seconds(offsets[:, 2], abilities.jump_speed, 0)
-    is_long = (distance > 0.5 * seconds * plans["speed"]) | (plans["speed"] < abilities.top_speed)
-    length = 0.1 * plans["speed"]
-    starts = plans["start"] - offsets * (1, 1, 0) * (length / distance)[:, None]
-    cells = terrain.cells_under(starts)
-    has_room = (cells >= 0) & (places.rows["region"][cells] == rows["region"])
-    has_room &= np.abs(places.points[cells, 2] - starts[:, 2]) <= length
-    runs_up = (
-        is_on_floor & is_long & has_room & (plans["jumps"] > 0) & ~plans["rises_first"] & (plans["first_wall"] == 0)
-    )
-    plans["start"][runs_up] = np.column_stack([starts[:, :2], places.points[cells, 2]])[runs_up]
-    plans["run_up"] = length * runs_up + plans["jumps_at_edge"] * (rows["margin"] + abilities.radius / 3)
-    return np.where(runs_up, cells, sources)
+        return plan_take_offs(plans, sources, abilities, self._terrain, self._places), plans
 
 
 def _samples(places: Places, abilities: Abilities) -> tuple[Array, Array]:
@@ -267,17 +215,3 @@ def _likeliest(groups: Array, costs: Array) -> list[Array]:
     shares = (np.arange(_TRIES) / _TRIES) ** 2
     chosen = rows[starts[:, None] + (counts[:, None] * shares).astype(int)]
     return list(chosen[costs[chosen[:, 0]].argsort(kind="stable")])
-
-
-def _slack(target: Target) -> float:
-    return float(np.ptp(target.box[:, :2], axis=0).min()) / 4
-
-
-def _middle(target: Target) -> tuple[Array, Array]:
-    middle, half = target.box[:, :2].mean(axis=0), np.ptp(target.box[:, :2], axis=0) / 2
-    return middle - half / 3, middle + half / 3
-
-
-def _graze_height(target: Target) -> float:
-    """Returns the height of feet at which the head just touches the target's underside."""
-    return float(0.85 * target.outer_box[0, 2] + 0.15 * target.box[0, 2])

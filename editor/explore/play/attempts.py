@@ -20,18 +20,15 @@ def attempt_target(explorer: Explorer, target: Target) -> TargetResult | None:
     for _ in range(_MAX_NEW_GROUNDS):
         Tour(explorer, [target], wants_win=False).go_back_for_the_rest()
         start, gaps = _best_start(explorer, target)
-        if (
-            target.path in proofs
-            or target.group
-            or not try_long_shots(explorer, start, gaps, lambda: target.path in proofs)
-        ):
+        if target.path in proofs or target.group:
+            break
+        if not try_long_shots(explorer, start, gaps, lambda: target.path in proofs):
             break
     if target.path in proofs:
         return None
     attempt, nearest = _nearest_approach(explorer, target)
-    return TargetResult(
-        target.path, target.kind, target.position, None, nearest, _shortfall(explorer, target, gaps, nearest), attempt
-    )
+    shortfall = _shortfall(explorer, target, gaps, nearest)
+    return TargetResult(target.path, target.kind, target.position, None, nearest, shortfall, attempt)
 
 
 def _best_start(explorer: Explorer, target: Target) -> tuple[Milestone, Gaps]:

@@ -19,6 +19,7 @@ from diorama.editor.explore.play.run import Interrupted, Run
 from diorama.editor.explore.play.walking import Walker
 from diorama.runtime.game import Game
 from diorama.runtime.input.tape import Tape
+from diorama.runtime.navigation.agent import Layout
 
 _MAX_SETTLING_TRIES = 6
 
@@ -152,8 +153,7 @@ class Explorer:
     def _step_off(self) -> None:
         """Hops away from something that the map does not have, such as an enemy or a steep slope."""
         angle = self.random.uniform(0, 2 * np.pi)
-        heading = np.array(
-            [np.cos(angle), np.sin(angle) * (self.run.body.dimension == 3 or not self.run.abilities.max_jumps)]
-        )
+        is_side_view = self.run.abilities.layout is Layout.SIDE_VIEW
+        heading = np.array([np.cos(angle), 0.0 if is_side_view else np.sin(angle)])
         for step in range(15):
             self.run.step(heading / np.linalg.norm(heading) * self.run.abilities.walk_speed, jump=0 < step < 6)

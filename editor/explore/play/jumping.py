@@ -69,10 +69,8 @@ class Jumper:
             if run.is_grounded and end != NO_PLACE and step > 2 and self._has_landed_at(end):
                 return True
             stalled = stalled + 1 if run.is_grounded and flat_length(run.velocity) < 0.1 * abilities.walk_speed else 0
-            has_missed = (
-                run.velocity[2] <= 0
-                and offset[2] > abilities.height + abilities.rise(abilities.jump_speed) * plan["jumps"][0]
-            )
+            could_rise = abilities.height + abilities.rise(abilities.jump_speed) * plan["jumps"][0]
+            has_missed = run.velocity[2] <= 0 and offset[2] > could_rise
             has_come_down = run.is_grounded and step > 20 and offset[2] > abilities.step_height and plan["jumps"][0]
             if stalled > _STALLED_STEPS or has_come_down or (has_missed and not plan["first_wall"][0]):
                 break
@@ -107,11 +105,8 @@ class Jumper:
     def _is_about_to_land(self) -> bool:
         run = self._run
         floor = self._level.terrain.floor_heights(run.feet[None])[0]
-        return bool(
-            run.velocity[2] <= 0
-            and run.feet[2] - floor < self._abilities.step_height
-            and flat_length(run.velocity) < 1e-3
-        )
+        is_falling_straight = run.velocity[2] <= 0 and flat_length(run.velocity) < 1e-3
+        return bool(is_falling_straight and run.feet[2] - floor < self._abilities.step_height)
 
     def _best_landing(self) -> tuple[Array | None, int]:
         run, abilities, level = self._run, self._abilities, self._level
@@ -182,12 +177,9 @@ class Jumper:
     def _wait_for_platform(self, link: Link, patience: int) -> Array | None:
         """Waits for a safe moment to jump. If one round of the platform brings none, it takes the first chance."""
         run, locator = self._run, self._locator
+        is_riding = self._rows["kind"][link.source] == Kind.PLATFORM
         for step in range(2 * patience):
-            start = (
-                locator.position_of(link.source)
-                if self._rows["kind"][link.source] == Kind.PLATFORM
-                else link.plan["start"][0]
-            )
+            start = locator.position_of(link.source) if is_riding else link.plan["start"][0]
             is_ready = run.is_grounded and not run.holds_jump and flat_length(start - run.feet) < self._abilities.radius
             looks = is_ready and step % _STEPS_PER_LOOK == 0
             if looks and (plan := self._plan_for_now(link, is_careful=step < patience)) is not None:
@@ -206,10 +198,8 @@ class Jumper:
         offsets = (np.array([aim, later, carried]) - run.feet) * _SAFETY if is_careful else (later - run.feet)[None]
         if effort_for(abilities, offsets).max() > (Effort.DASH if is_careful else Effort.TIGHT):
             return None
-        if (
-            is_careful
-            and offsets[:, 2].min() < min(link.plan["aim"][0, 2] - link.plan["start"][0, 2], 0) - abilities.height
-        ):
+        planned_drop = max(link.plan["start"][0, 2] - link.plan["aim"][0, 2], 0)
+        if is_careful and -offsets[:, 2].min() > planned_drop + abilities.height:
             return None
         plans = np.concatenate([plain_plans(abilities, run.feet[None], later[None]), link.plan])
         plans["start"], plans["aim"], plans["run_up"], plans["jumps_at_edge"] = run.feet, later, 0, False

@@ -6,8 +6,9 @@ from contextlib import suppress
 import numpy as np
 
 from diorama.editor.explore.jumps.plans import Effort, flat_length, plain_plans, vary
-from diorama.editor.explore.level.links import NO_PLACE, Link, finish_plans
+from diorama.editor.explore.level.links import NO_PLACE, Link
 from diorama.editor.explore.level.shortfall import Gaps
+from diorama.editor.explore.level.take_off import plan_take_offs
 from diorama.editor.explore.play.explorer import Explorer, Milestone
 from diorama.editor.explore.play.run import Interrupted
 from diorama.runtime.geometry.rotations import Array
@@ -54,11 +55,8 @@ def _route_to(explorer: Explorer, start: Milestone, source: int) -> list[int] | 
     for must_go_back in (False, True):
         if must_go_back:
             explorer.go_back_to(start)
-        if (
-            explorer.level is start.level
-            and explorer.run.steps >= start.steps
-            and (place := explorer.settle()) != NO_PLACE
-        ):
+        is_past_start = explorer.level is start.level and explorer.run.steps >= start.steps
+        if is_past_start and (place := explorer.settle()) != NO_PLACE:
             routes = explorer.level.routes_from(place)
             if explorer.level is start.level and np.isfinite(routes.costs[source]):
                 return routes.to(source)
@@ -76,4 +74,4 @@ def _plan(explorer: Explorer, gaps: Gaps, row: int, is_varied: bool) -> tuple[in
         plan["jumps_at_edge"] = flat_length(aim - start) > 6 * abilities.radius + 2 * np.maximum(aim - start, 0)[:, 2]
     if is_varied:
         vary(plan, abilities, explorer.random)
-    return int(finish_plans(plan, sources, abilities, level.terrain, level.places)[0]), plan
+    return int(plan_take_offs(plan, sources, abilities, level.terrain, level.places)[0]), plan

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from diorama.editor.explore.findings import TargetKind
-from diorama.editor.explore.level.level_map import Approach, Routes
+from diorama.editor.explore.level.level_map import Approach, LevelMap, Routes
 from diorama.editor.explore.level.links import NO_PLACE
 from diorama.editor.explore.level.targets import Target
 from diorama.editor.explore.play.explorer import Explorer, Milestone
@@ -74,11 +74,8 @@ class Tour:
 
     def _trips(self, routes: Routes, targets: Collection[Target] | None = None) -> list[_Trip]:
         tree, level = self._explorer.run.game.tree, self._explorer.level
-        present = (
-            it
-            for it in (self._pending() if targets is None else targets)
-            if getattr(tree.find(it.path), "enabled", True) and tree.find(it.path)
-        )
+        targets = self._pending() if targets is None else targets
+        present = (it for it in targets if (node := tree.find(it.path)) and getattr(node, "enabled", True))
         return [_Trip(it, approach) for it in present if (approach := level.approach(it, routes))]
 
     def _comes_last(self, target: Target) -> bool:
@@ -197,9 +194,8 @@ class Tour:
     def _milestone_for_the_rest(self, tried: set[tuple[int, int]]) -> Milestone | None:
         """Returns the earliest milestone from which a goal that has no proof can be reached."""
         proofs = self._knowledge.proofs
-        left = [
-            it for it in self._goals if it.path not in proofs and not it.group and self._failures[it] < _MAX_FAILURES
-        ]
+        unproved = (it for it in self._goals if it.path not in proofs and not it.group)
+        left = [it for it in unproved if self._failures[it] < _MAX_FAILURES]
         for milestone in distinct_milestones(self._knowledge.milestones) if left else ():
             routes = milestone.level.routes_from(milestone.place)
             key = id(milestone), len(left)
@@ -215,5 +211,8 @@ def _leads_to(earlier: Milestone, later: Milestone) -> bool:
 
 def distinct_milestones(milestones: list[Milestone]) -> list[Milestone]:
     """Returns the first milestone in each part of each map. From the others, nothing more can be reached."""
-    groups = {id(it.level): it.level.round_trip_groups() for it in {id(it.level): it for it in milestones}.values()}
-    return list({(id(it.level), groups[id(it.level)][it.place]): it for it in reversed(milestones)}.values())[::-1]
+    groups = {level: level.round_trip_groups() for level in {it.level for it in milestones}}
+    firsts: dict[tuple[LevelMap, int], Milestone] = {}
+    for milestone in milestones:
+        firsts.setdefault((milestone.level, groups[milestone.level][milestone.place]), milestone)
+    return list(firsts.values())

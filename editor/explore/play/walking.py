@@ -116,9 +116,8 @@ class Walker:
         positions = run.game.tree.poses.rigid[[it.pose_slot for it in self._hazards], :3]
         distances = np.linalg.norm(abilities.layout.to_ground(positions) - run.feet, axis=1)
         is_threatened = False
-        for hazard in (
-            self._hazards[it] for it in np.flatnonzero(distances < abilities.top_speed + 4 * abilities.height)
-        ):
+        for index in np.flatnonzero(distances < abilities.top_speed + 4 * abilities.height):
+            hazard = self._hazards[index]
             if not (hazard.enabled and physics.has_body(hazard)):
                 continue
             low, high = np.sort(abilities.layout.to_ground(physics.bounds_of(hazard)), axis=0)
@@ -129,7 +128,6 @@ class Walker:
                 continue
             seconds = 0.08 + 1.3 * (high[2] - run.feet[2]) / abilities.jump_speed
             path = run.feet[:2] + (velocity - own_velocity) * seconds * _DODGE_SECONDS
-            is_threatened |= bool(
-                ((path > low[:2] - abilities.radius) & (path < high[:2] + abilities.radius)).all(axis=1).any()
-            )
+            is_inside = (path > low[:2] - abilities.radius) & (path < high[:2] + abilities.radius)
+            is_threatened |= bool(is_inside.all(axis=1).any())
         return is_threatened
