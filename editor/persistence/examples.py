@@ -12,6 +12,7 @@ from diorama.runtime.scene.scene_file import SUFFIX
 EXAMPLES = {
     "sky_steps": "Sky Steps (3D)",
     "cottage": "Cottage (3D)",
+    "sunset_keep": "Sunset Keep (3D)",
     "lantern_hollow": "Lantern Hollow (2D)",
     "meadow_run": "Meadow Run (2D)",
     "drawbridge": "Drawbridge (2D)",

@@ -16,7 +16,7 @@ from diorama.panels.theme import icon, plain_menu_text, plain_tooltip
 from diorama.panels.widgets.common import configured, hbox, text_button
 
 _MAX_RECENT_FILES = 5
-_EXAMPLES_PER_ROW = 5
+_EXAMPLES_PER_ROW = 4
 
 
 class WelcomePage(QScrollArea):

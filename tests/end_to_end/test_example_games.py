@@ -8,9 +8,9 @@ import diorama
 from diorama import resources
 from diorama.runtime.game import Game
 from diorama.runtime.tree.loading.open_scene import open_tree
-from tests.support.scenes import advance
+from tests.support.scenes import advance, walk_to
 
-GAMES = ["sky_steps", "cottage", "meadow_run", "drawbridge", "island"]
+GAMES = ["sky_steps", "cottage", "sunset_keep", "meadow_run", "drawbridge", "island"]
 
 
 def files_of(name):
@@ -51,6 +51,31 @@ def test_the_puzzle_is_lost_by_the_wrong_moves(pieces):
             advance(game, 80)
         advance(game, 400)
         assert game.tree.find("Flow").behavior.state == "lost"
+
+
+@pytest.mark.long
+def test_sunset_keeps_guard_rounds_a_hedge_and_the_lagoon_sends_the_player_back():
+    with diorama.start(files_of("sunset_keep")[0]) as game:
+        player, bar = game.find("Player"), game.find("HUD/Health")
+        advance(game, 60, move=(1, 0))
+        advance(game, 60, move=(0, 0))
+        assert player.position[:2] == pytest.approx((0, 0.8), abs=0.3)
+        walk_to(game, 0, 4.6)
+        assert game.find("Guard").position[2] < 3  # the hedge is between them
+        for _ in range(600):
+            game.tick()
+            if bar.value < 100:
+                break
+        assert bar.value == 66 and game.find("Guard").position[2] > 4
+
+
+@pytest.mark.long
+def test_sunset_keeps_gate_stays_shut_without_its_switch():
+    with diorama.start(files_of("sunset_keep")[0]) as game:
+        game.find("Guard").queue_free()
+        for corner in ((0, 5), (-5, 5), (-5, -2.5), (0, -5)):
+            walk_to(game, *corner)
+        assert -7 < walk_to(game, 0, -8, steps=90)[2] < -6
 
 
 def test_a_game_opens_as_the_users_own_copy_which_keeps_what_they_save(editor):
