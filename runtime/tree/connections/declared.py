@@ -48,9 +48,7 @@ class Connection(NamedTuple):
     @property
     def handler(self) -> Handler | None:
         """The handler's declaration, from the first receiver that has it."""
-        name = self.declared["handler"]
-        owners = (node.handler_owner(name) for node in self.audience())
-        return next((owner.handlers[name] for owner in owners if owner), None)
+        return first_handler(self.audience(), self.declared["handler"])
 
     @property
     def parameters(self) -> tuple[Field[Any], ...]:
@@ -109,6 +107,11 @@ def audience_of(declared: Values, tree: NodeTree) -> list[Node]:
     behaviors = tree.behaviors_of_type(Behavior)
     named = (it for it in behaviors if any(kind.__name__ == name for kind in type(it).__mro__))
     return [it.script_node if declared.get("handler") in it.handlers else it.node for it in named]
+
+
+def first_handler(nodes: list[Node], name: str) -> Handler | None:
+    owners = (node.handler_owner(name) for node in nodes)
+    return next((owner.handlers[name] for owner in owners if owner), None)
 
 
 def signals_of(node: Node) -> list[str]:

@@ -6,12 +6,15 @@ from dataclasses import replace
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node, behaviors_of, script_nodes_of
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
+from diorama.runtime.nodes.core.reflection import Handler
 from diorama.runtime.nodes.keyframes.checks import clip_argument_fault
 from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.problems import did_you_mean
-from diorama.runtime.tree.connections.declared import Connection, handlers_of, signals_of
+from diorama.runtime.tree.autoloads import trees_in_game
+from diorama.runtime.tree.connections.declared import Connection, audience_of, first_handler, handlers_of, signals_of
 from diorama.runtime.tree.connections.signal_catalog import signal_info
 from diorama.runtime.tree.connections.value_faults import argument_fault, filter_fault
+from diorama.runtime.tree.scene_tree import tree_of
 
 BehaviorTypes = Mapping[str, type[Behavior]]
 
@@ -25,6 +28,18 @@ def diagnose(connection: Connection, behaviors: BehaviorTypes, for_incanto: bool
     ]
     for diagnostic in found:
         yield replace(diagnostic, address=("connections", connection.position_in_list))
+
+
+def _audience_in_game(connection: Connection) -> list[Node]:
+    """A group or a behaviour also has the nodes of the project's autoloads, which only a game's tree holds."""
+    if connection.receiver:
+        return [connection.receiver]
+    trees = trees_in_game(tree_of(connection.emitter))
+    return [node for tree in trees for node in audience_of(connection.declared, tree)]
+
+
+def _handler_in_game(connection: Connection) -> Handler | None:
+    return first_handler(_audience_in_game(connection), connection.declared["handler"])
 
 
 def _signal_problems(connection: Connection, for_incanto: bool) -> Iterator[Diagnostic]:
@@ -41,7 +56,7 @@ def _signal_problems(connection: Connection, for_incanto: bool) -> Iterator[Diag
 
 
 def _handler_problems(connection: Connection, behaviors: BehaviorTypes, for_incanto: bool) -> Iterator[Diagnostic]:
-    name, handler = connection.declared["handler"], connection.handler
+    name, handler = connection.declared["handler"], _handler_in_game(connection)
     if not handler:
         yield from _missing_handler(connection, behaviors)
     elif for_incanto and handler.incanto is Incanto.NO:
@@ -58,7 +73,7 @@ def _value_problems(connection: Connection) -> Iterator[Diagnostic]:
     info = signal_info(connection.emitter, declared["signal"])
     if message := filter_fault(declared, info):
         yield Diagnostic("warning", "impossible-filter", message)
-    if message := argument_fault(declared, info, connection.handler):
+    if message := argument_fault(declared, info, _handler_in_game(connection)):
         yield Diagnostic("warning", "wrong-arguments", message)
 
 
@@ -66,7 +81,7 @@ def _missing_handler(connection: Connection, behaviors: BehaviorTypes) -> Iterat
     """A group or a behaviour that no node has is no problem, since the level or the game may bring one."""
     declared = connection.declared
     name, behavior = declared["handler"], declared["toBehavior"]
-    offered = [it for node in connection.audience() for it in handlers_of(node)]
+    offered = [it for node in _audience_in_game(connection) for it in handlers_of(node)]
     if connection.receiver:
         cause = f"{connection.receiver.path} has no handler '{name}'"
     elif declared["toGroup"]:

@@ -85,6 +85,49 @@ def test_a_scenes_own_action_and_node_win(folder):
         assert game.tree.settings["input"]["roll"]["keys"] == ("KeyZ",) and not game.find("Hud").children
 
 
+def test_a_connection_to_a_group_reaches_the_level_and_the_autoloads_once_each(folder):
+    own = behavior_node("Own", "ScoreKeeper") | {"groups": ["score"]}
+    path = write(folder / "levels/one.scene.json", level("two.scene.json", own))
+    with diorama.start(path) as game:
+        take_coin(game)
+        assert shown_score(game) == "Score 5" and game.find("Own").behavior.score == 5
+        call(game, "Flow", "changeScene")
+        take_coin(game)
+        assert shown_score(game) == "Score 10"
+
+
+def test_an_autoloads_connection_to_a_group_reaches_each_levels_members(folder):
+    wire = {"from": "Alarm", "signal": "timeout", "toGroup": "doors", "handler": "queueFree"}
+    write(folder / "ui/hud.scene.json", scene(node("Alarm", "Timer"), connections=[wire]))
+    for name, next_name in (("one", "two"), ("two", "one")):
+        write(folder / f"{name}.scene.json", level(f"{next_name}.scene.json", node("Door", "Node", groups=["doors"])))
+    with diorama.start(folder / "one.scene.json") as game:
+        for _ in range(2):
+            assert game.find("Door")
+            game.find("Hud/Alarm").emit("timeout")
+            game.tick()
+            assert not game.find("Door")
+            call(game, "Flow", "changeScene")
+
+
+@pytest.mark.parametrize(
+    ("mode", "own_groups", "wire", "codes"),
+    [
+        ("on", [], {"handler": "addScor"}, ["unknown-handler"]),
+        ("on", [], {"handler": "setValue", "args": ["five"]}, ["wrong-arguments"]),
+        ("off", [], {"handler": "addScor"}, []),
+        ("on", ["score"], {}, []),
+        ("off", ["score"], {}, ["unknown-handler"]),
+    ],
+)
+def test_a_connection_to_a_group_is_checked_against_the_autoloads_too(folder, mode, own_groups, wire, codes):
+    bar = node("Layer", "HudLayer", node("Bar", "UiBar", groups=["score"]))
+    write(folder / "ui/hud.scene.json", scene(behavior_node("Score", "ScoreKeeper") | {"groups": ["score"]}, bar))
+    data = level("menu.scene.json", node("Plain", "Node", groups=own_groups), autoloads={"mode": mode})
+    data["connections"][0] |= wire
+    assert [it.code for it in diorama.check(write(folder / "wired.scene.json", data))] == codes
+
+
 def test_a_path_into_an_autoload_is_checked_and_wired(folder):
     def wired_to(path):
         wires = [signal_connection("Ui/Coin", "pressed", path, "addScore")]
