@@ -13,7 +13,9 @@ import pytest
 
 import diorama
 from diorama.runtime.geometry.mesh_colliders import convex_hull
+from tests.support.clips import player, track
 from tests.support.explored_levels import level_with_a_pit
+from tests.support.gameplay import script
 from tests.support.gltf_source import varied_sources
 from tests.support.models import save_image, save_sign
 from tests.support.scenes import node, scene, write
@@ -41,6 +43,7 @@ class Report(diorama.Behavior):
             game.stored["runs"] = game.stored.get("runs", 0) + 1
             print(json.dumps({{
                 "runs": game.stored["runs"],
+                "sign": self.find("../Sign").position,
                 "titles": [it.windowTitle() for it in QApplication.topLevelWidgets() if it.isVisible()],
                 "hull": convex_hull(np.array({POINTS.tolist()})).vertices,
                 "modules": {{name: str(getattr(it, "__file__", "")) for name, it in list(sys.modules.items())}},
@@ -60,10 +63,12 @@ for module in pkgutil.walk_packages(diorama.__path__, "diorama."):
 
 @pytest.fixture
 def project(tmp_path):
-    """Returns a 3D level with a model, a hull and a sound, which leads to a 2D level with a sprite."""
+    """Returns a 3D level with a model, a hull and a sound, which leads to a 2D level with a keyframed sprite."""
     folder = tmp_path / "project"
     reporter = node("Report", "Node2D", script={"name": "Report"})
-    write(folder / "more" / "b.scene.json", scene(node("Sign", "Sprite2D", texture="a.png"), reporter, dimension=2))
+    slide = player(track("../Sign", "position", (0, [0, 0]), (0.02, [30, 40])), length=0.02)
+    second = scene(node("Sign", "Sprite2D", texture="a.png"), slide, reporter, dimension=2)
+    write(folder / "more" / "b.scene.json", second)
     save_image(folder / "more" / "a.png")
     save_sign(folder / "sign.gltf")
     varied_sources()["draco"].save(folder / "packed.gltf")
@@ -75,6 +80,8 @@ def project(tmp_path):
         node("Sign", "ModelInstance3D", model="sign.gltf"),
         node("Packed", "ModelInstance3D", model="packed.gltf"),
         node("Hut", "Solid3D", node("Door", "Cut3D"), shape="room", size=[4, 3, 4]),
+        SPACE_3D.floor(),
+        node("Guard", "Node3D", position=[5, 0, 0], script=script("Wander", findPath=True, pauseSeconds=0)),
         node("Hum", "AudioPlayer", src="hum.wav", autoplay=True),
         node("Flow", "Node3D", script={"name": "GameFlow", "props": {"nextScene": "more/b.scene.json"}}),
         node("Leave", "Node3D", script={"name": "Leave"}),
@@ -109,6 +116,7 @@ def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_p
     report = play(game, tmp_path / "home")
 
     assert report["titles"] == ["Rock & Roll"]
+    assert report["sign"] == [30, 40]
     assert tuple(report["hull"]) == convex_hull(POINTS).vertices
     assert {"pybullet", "pymunk", "DracoPy", "manifold3d", "sdl2.sdlmixer"} <= report["modules"].keys()
     used = [*report["modules"].values(), *report["mapped"]]
@@ -128,8 +136,8 @@ def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_p
 
 @pytest.mark.long
 def test_the_standalone_app_builds_a_game_that_keeps_the_saves_of_an_earlier_build(project, tmp_path):
-    script = project.parent / "behaviors" / "mine.py"
-    script.write_text(script.read_text().replace("import sortedcontainers", ""))  # the app does not have it
+    source = project.parent / "behaviors" / "mine.py"
+    source.write_text(source.read_text().replace("import sortedcontainers", ""))  # the app does not have it
     diorama.build(project, tmp_path / "first", scripts=project.parent)
     assert play(tmp_path / "first", tmp_path / "home")["runs"] == 1
     app = tmp_path / "the app"
