@@ -1,4 +1,4 @@
-"""Creates nodes from model, image and prefab files, and assigns such files to existing nodes."""
+"""Creates nodes from model, image, sound and prefab files, and assigns such files to existing nodes."""
 
 import itertools
 from collections import Counter
@@ -31,7 +31,9 @@ from diorama.runtime.assets.aseprite.sheet import AsepriteSheet
 from diorama.runtime.assets.dependencies import ASEPRITE_SUFFIXES
 from diorama.runtime.assets.images import read_image
 from diorama.runtime.assets.material_format import is_material
+from diorama.runtime.assets.sounds import SOUND_SUFFIXES
 from diorama.runtime.export.scene_json.asset_table import AssetTable
+from diorama.runtime.nodes.audio import AudioPlayer
 from diorama.runtime.nodes.core.asset_ref import asset_location
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import Area, Body, body_of
@@ -61,7 +63,7 @@ _TILE_MAP_LINKS = (TileMap2D.tile_set, TileMap2D.texture)
 
 def placeable_suffixes(dimension: int) -> tuple[str, ...]:
     others = TileMap2D.tile_set.suffixes if dimension == 2 else (*SURFACE_SUFFIXES, ".hdr")
-    return (*_VISUAL_TYPES[dimension][1].suffixes, *others, SUFFIX)
+    return (*_VISUAL_TYPES[dimension][1].suffixes, *others, *SOUND_SUFFIXES, SUFFIX)
 
 
 def is_scene(file: Path) -> bool:
@@ -87,12 +89,13 @@ def file_links(nodes: Sequence[Node], file: Path) -> dict[Node, FileReference]:
 
 
 def count_file_uses(tree: SceneTree) -> Counter[Path]:
-    """Counts the nodes that draw each file or are instances of it."""
+    """Counts the nodes that draw or play each file, or are instances of it."""
     locations = [
         asset_location(node, link.name) for kind, link, _ in _VISUAL_TYPES.values() for node in tree.of_type(kind)
     ]
     locations += [asset_location(node, link.name) for node in tree.of_type(TileMap2D) for link in _TILE_MAP_LINKS]
     locations += [asset_location(node, MATERIAL_FILE_PROP) for node in tree.of_type(SharedMaterialNode)]
+    locations += [asset_location(node, AudioPlayer.src.name) for node in tree.of_type(AudioPlayer)]
     painted = [*tree.of_type(GridMap3D), *tree.of_type(Scatter3D)]
     locations += [asset_location(node, "models", text) for node in painted for text in node.get("models") if text]
     uses = Counter(scope.file.path for scope in tree.references.scopes() if scope.outer)
@@ -170,17 +173,18 @@ class AssetDrop:
         self._edited_scene = edited_scene
         self._transaction = edited_scene.document.begin(f"Place {files[0].name}" if len(files) == 1 else "Place Files")
         try:
-            self._nodes = [self._add(file, parent or default_parent(edited_scene)) for file in files]
+            self._added = [self._add(file, parent or default_parent(edited_scene)) for file in files]
         except EditError:
             self.cancel()
             raise
+        self._nodes = [it for it in self._added if not isinstance(it, AudioPlayer)]  # a sound has no position
         self._arrange_in_row()
-        if parent and (body := body_of(parent)) and body.auto_collider_source not in self._nodes:
+        if parent and self._nodes and (body := body_of(parent)) and body.auto_collider_source not in self._nodes:
             self._align_to_collider_bottom(body)
         self._transaction.savepoint()
 
     def move(self, pointer: ViewportPointer) -> None:
-        if not self._transaction.is_open:
+        if not (self._transaction.is_open and self._nodes):
             return
         edited_scene = self._edited_scene
         pointer = pointer.shifted(drawn_shift(edited_scene.stage, self._nodes[0].parent, pointer.view))
@@ -208,7 +212,7 @@ class AssetDrop:
                 # A model's own shape is a hollow shell, which makes a poor trigger.
                 write_value(self._transaction, area, COLLIDER_ADDRESS, type(area).collider.initial_value("box", area))
         self._transaction.commit()
-        self._edited_scene.selection.set(self._nodes)
+        self._edited_scene.selection.set(self._added)
 
     def cancel(self) -> None:
         self._transaction.cancel()
@@ -222,6 +226,10 @@ class AssetDrop:
             key = ensure_asset_key(edited_scene, self._transaction, file, TileMap2D.tile_set)
             raw = {"name": name, "type": "TileMap2D", "uid": "", "props": {"tileSet": key, **starter_props(file)}}
             return self._wait_for_images(insert_node(edited_scene, self._transaction, raw, parent))
+        if file.suffix.lower() in SOUND_SUFFIXES:
+            key = ensure_asset_key(edited_scene, self._transaction, file, AudioPlayer.src)
+            raw = {"name": name, "type": "AudioPlayer", "uid": "", "props": {"src": key}}
+            return insert_node(edited_scene, self._transaction, raw, parent)
         raw = visual_node_json(edited_scene, self._transaction, file, parent)
         if self._region:
             raw["props"]["region"] = list(self._region)

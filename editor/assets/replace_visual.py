@@ -12,7 +12,7 @@ from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.selection import top_level_nodes
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.operations.hierarchy import insert_node, undo_label
+from diorama.editor.operations.hierarchy import insert_node, move_under, undo_label
 from diorama.editor.operations.skins import missing_skin_name
 from diorama.editor.transform.colliders import COLLIDER_ADDRESS
 from diorama.editor.transform.world_pose import round_for_file, set_transform_prop
@@ -28,6 +28,8 @@ from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
 from diorama.runtime.nodes.visual.models import ModelInstance3D
 from diorama.runtime.scene.json_address import as_json
 
+_ROUND_SHAPES = ("sphere", "circle", "capsule")
+
 
 def bodies_with_replaceable_visual(edited_scene: EditedScene, nodes: Sequence[Node]) -> list[Body]:
     colliders = edited_scene.physics.colliders.by_node
@@ -38,15 +40,18 @@ def bodies_with_replaceable_visual(edited_scene: EditedScene, nodes: Sequence[No
 def replace_visuals(edited_scene: EditedScene, nodes: Sequence[Node], file: Path) -> None:
     """Keeps each body's collider, and stretches the new visual to fill it.
 
-    A player's visual, a car's and an animated sprite keep their proportions.
+    A player's visual, a car's, an animated sprite and one in a round collider keep their proportions.
     """
     bodies = bodies_with_replaceable_visual(edited_scene, nodes)
+    path_targets = {target for _, target in edited_scene.tree.references.links()}
     with edited_scene.document.begin(undo_label("Replace the Visual of", bodies)) as transaction:
         for body in bodies:
-            _replace_visual(edited_scene, transaction, body, file)
+            _replace_visual(edited_scene, transaction, body, file, path_targets)
 
 
-def _replace_visual(edited_scene: EditedScene, transaction: Transaction, body: Body, file: Path) -> None:
+def _replace_visual(
+    edited_scene: EditedScene, transaction: Transaction, body: Body, file: Path, path_targets: set[Node]
+) -> None:
     placed, dimension = edited_scene.physics.colliders.by_node[body].placed, edited_scene.tree.dimension
     old = top_level_nodes(node for node in attached_nodes(body) if node.visual() and not node.key.inner)
     is_player = any(isinstance(child, CharacterController) for child in body.children)
@@ -58,10 +63,16 @@ def _replace_visual(edited_scene: EditedScene, transaction: Transaction, body: B
             COLLIDER_ADDRESS,
             as_json(type(body).collider.fitted_to(shape, placed.wireframe().fill, body), 4),
         )
+    parents = {node.parent for node in old}
+    pivot = parents.pop() if len(parents) == 1 else None  # such as the node that spins a coin
+    raw = visual_node_json(edited_scene, transaction, file, body)
+    if len(old) == 1:
+        old_raw = edited_scene.document.raw(old[0].key.handle)
+        raw |= {key: old_raw[key] for key in ("groups", "script") if key in old_raw}
     for node in old:
         transaction.remove(node.key.handle)
-    raw = visual_node_json(edited_scene, transaction, file, body)
-    if is_player and old and dimension == 3:
+    is_named_by_paths = len(old) == 1 and old[0] in path_targets
+    if is_named_by_paths or (is_player and old and dimension == 3):
         raw["name"] = old[0].name
     elif name := missing_skin_name(body):
         raw["name"] = name
@@ -76,7 +87,10 @@ def _replace_visual(edited_scene: EditedScene, transaction: Transaction, body: B
     if vehicle and isinstance(visual_node, ModelInstance3D):
         _fit_to_vehicle(transaction, visual_node, vehicle, placed.bounds)
     else:
-        _fit(transaction, visual_node, placed.bounds, is_player or isinstance(visual_node, AnimatedSprite2D))
+        is_figure = is_player or isinstance(visual_node, AnimatedSprite2D)
+        _fit(transaction, visual_node, placed.bounds, is_figure or placed.shape.name in _ROUND_SHAPES)
+    if pivot and pivot is not body:
+        move_under(transaction, [visual_node], pivot)
 
 
 def _fit_to_vehicle(transaction: Transaction, node: ModelInstance3D, vehicle: Vehicle3D, bounds: Array) -> None:

@@ -1,6 +1,7 @@
 """Placing models, images and prefabs in a scene, and relinking their files."""
 
 import json
+import wave
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from diorama.editor.assets.replace_visual import replace_visuals
 from diorama.editor.checks import check_world
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.operations.add_node import add_preset
+from diorama.editor.operations.presets import preset_named
 from diorama.editor.settings.preferences import PlacementType
 from diorama.editor.tools.tool import ViewportPointer
 from diorama.runtime.geometry.free_camera import enclosing_box, free_camera
@@ -125,6 +128,40 @@ def test_replacing_a_visual_keeps_the_collider_and_fits_the_asset_to_it(space, a
     )
     assert player.children[0].name in ("Skin", "Sprite") and check_world(edited_scene.physics) == []
     edited_scene.close()
+
+
+def ready_made_with_art(edited_scene, label, art):
+    add_preset(edited_scene, preset_named(label, edited_scene.tree.dimension))
+    body = edited_scene.selection.primary
+    replace_visuals(edited_scene, [body], art)
+    return body, next(it for it in body.walk() if it.visual())
+
+
+def test_a_falling_platform_shakes_its_new_visual(edited_scene, art):
+    _, visual = ready_made_with_art(edited_scene, "Falling Platform", art)
+    assert visual in [target for _, target in edited_scene.tree.references.links()]
+    assert check_world(edited_scene.physics) == []
+
+
+def test_a_coin_moves_its_new_visual_which_keeps_its_proportions(edited_scene, art):
+    coin, visual = ready_made_with_art(edited_scene, "Coin", art)
+    assert "Oscillate" in (visual.script, visual.parent.script) and len(set(visual.scale)) == 1
+    drawn = edited_scene.stage.draw_list.world_bounds([visual])[0]
+    assert drawn[:, 1] == pytest.approx(edited_scene.physics.bounds_of(coin)[:, 1], abs=0.02)
+
+
+def test_a_dropped_sound_becomes_an_audio_player(edited_scene, tmp_path, art):
+    file = tmp_path / "foot step.wav"
+    with wave.open(str(file), "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(8000))
+    place(edited_scene, file, (0, 0)).drop()
+    AssetDrop(edited_scene, [file], edited_scene.tree.find("Table")).drop()
+    AssetDrop(edited_scene, [art, file]).drop()
+    for path in ("FootStep", "Table/FootStep"):
+        edited_scene.tree.find(path).finish_loading()
+        assert edited_scene.tree.find(path).sound.seconds == pytest.approx(0.5)
+    assert count_file_uses(edited_scene.tree)[file] == 3
 
 
 @pytest.mark.parametrize(("copies", "layers", "says"), [(10, 7, "200,000 nodes"), (1, 99, "nest")])
