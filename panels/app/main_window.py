@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QLabel,
@@ -83,12 +83,14 @@ from diorama.panels.widgets.common import (
     ElidedLabel,
     configured,
     dropped_files,
+    finish_layouts,
     hbox,
     panel_toolbar,
     spacer,
 )
 from diorama.runtime.nodes.core.node import Node
 
+_STATUS_BAR_MARGINS = 40
 # The editor keeps the keys of these commands even if the game binds them.
 _COMMANDS_DURING_PLAY = "colliders colliders_only xray play pause step stop keep free_camera"
 _PLAY_HINT = "F7 pauses, F10 steps, F9 frees the camera, and F8 stops. F6 keeps what you change."
@@ -165,6 +167,11 @@ class MainWindow(QMainWindow):
         was_last = len(self.session.scenes.all) == 1
         if self.files.close_tab(edited_scene) and was_last:
             self.viewport_dock.show_welcome()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.UpdateRequest:
+            finish_layouts()  # or a panel whose text has grown would be drawn squashed into its old size
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Starts the plug-ins after the first paint, so that a slow one does not keep the window from showing."""
@@ -339,6 +346,7 @@ class MainWindow(QMainWindow):
         self.statusBar().setContentsMargins(6, 0, 0, 0)
         self.statusBar().addWidget(self._hint, 1)
         self.statusBar().addPermanentWidget(self._navigation_hint)
+        self.statusBar().messageChanged.connect(self._make_room_for_message)
 
     def _connect_signals(self) -> None:
         session = self.session
@@ -426,6 +434,10 @@ class MainWindow(QMainWindow):
         self.statusBar().showMessage(text.partition("\n")[0], 2500 if color == "text" else 7000)
         if color == "error":
             self.dock_layout.raise_dock("Log")
+
+    def _make_room_for_message(self, text: str) -> None:
+        room = self.statusBar().width() - self._navigation_hint.sizeHint().width() - _STATUS_BAR_MARGINS
+        self._navigation_hint.setVisible(self.statusBar().fontMetrics().horizontalAdvance(text) <= room)
 
     def _place_files(self, files: list[Path], region: Sequence[int] = ()) -> None:
         if not self.session.play_mode.run:

@@ -3,10 +3,9 @@
 import itertools
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
-    QApplication,
     QScrollArea,
     QSizePolicy,
     QToolButton,
@@ -36,12 +35,11 @@ from diorama.panels.inspector.editor_types import BUILT_IN_FIELD_EDITORS, Editor
 from diorama.panels.inspector.header import Header, Summary
 from diorama.panels.inspector.row_widget import RowWidget
 from diorama.panels.theme import icon, plain_menu_text
-from diorama.panels.widgets.common import DeferredCall, configured
+from diorama.panels.widgets.common import DeferredCall, configured, finish_layouts
 from diorama.panels.widgets.line_edit import LineEdit, MultilineEdit
 from diorama.runtime.nodes.core.node import Node
 
 _LIVE_REFRESH_MILLISECONDS = 200
-_NESTED_LAYOUTS = 4  # an editor, its row, the list and the scroll area
 
 
 class _ChildContext:
@@ -192,8 +190,7 @@ class Inspector(QScrollArea):
 
     def _scroll_to_section(self, section: str) -> None:
         """Shows as much of a section as fits, from its heading down."""
-        for _ in range(_NESTED_LAYOUTS):  # Qt passes a change of size up by one widget at a time
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        finish_layouts()
         last = [widget for row, widget in self.rows.items() if row.section == section][-1]
         for widget in (last, self._heading(section)):
             self.ensureWidgetVisible(widget, 0, 8)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QDropEvent, QIcon, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from diorama.panels.theme import icon
 
 T = TypeVar("T", bound=QObject)
+_NESTED_LAYOUTS = 4  # such as a field, its row, the inspector's list and its scroll area
 
 
 def configured(target: T, **properties: object) -> T:
@@ -184,6 +185,12 @@ def text_button() -> QToolButton:
     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return button
+
+
+def finish_layouts() -> None:
+    """Applies pending changes of size now. Qt passes each up by only one widget on a turn of the event loop."""
+    for _ in range(_NESTED_LAYOUTS):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def panel_toolbar() -> QToolBar:

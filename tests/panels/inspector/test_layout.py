@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QEvent, QObject, QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QToolButton
 
 from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
@@ -48,6 +48,31 @@ def test_help_is_never_clipped_when_it_changes_and_the_rows_stay(editor):
         assert_nothing_is_clipped(inspector)
     editor.play_paused()  # which adds a notice
     assert_nothing_is_clipped(inspector)
+
+
+class PaintedHeights(QObject):
+    def __init__(self, widgets):
+        super().__init__()
+        self.heights = set()
+        for widget in widgets:
+            widget.installEventFilter(self)
+
+    def eventFilter(self, widget, event):
+        if event.type() == QEvent.Type.Paint:
+            self.heights.add(widget.height())
+        return False
+
+
+def test_buttons_are_not_drawn_squashed_while_the_help_above_them_grows(editor):
+    bodies = [node(name, f"{name}3D", mesh(), collider=box(1, 1, 1)) for name in ("StaticBody", "Area")]
+    editor.show(scene(*bodies))
+    editor.select("StaticBody")
+    assert_nothing_is_clipped(editor.window.inspector)
+    buttons = [it for it in editor.window.inspector.summary.findChildren(QToolButton) if it.isVisible()]
+    painted = PaintedHeights(buttons)
+    editor.select("Area")
+    assert_nothing_is_clipped(editor.window.inspector)
+    assert painted.heights == {buttons[0].sizeHint().height()}
 
 
 def test_an_angle_is_typed_in_degrees_and_stored_in_radians(editor):
