@@ -38,7 +38,7 @@ _HANDLERS_BY_SIGNAL = {
     **dict.fromkeys(("won", "completed", "allCleared"), _ENDS_THE_LEVEL),
     **dict.fromkeys(("scoreChanged", "livesChanged", "totalChanged", "healthChanged", "changed"), _SHOWS_A_NUMBER),
 }
-_BEHAVIORS_BY_SIGNAL = {"collected": "ScoreKeeper", "won": "GameFlow"}
+_BEHAVIORS_BY_SIGNAL = {"collected": "ScoreKeeper", "won": "GameFlow", "pressed": "GameFlow"}
 
 
 def ranked_signals(emitter: Node) -> list[str]:
@@ -48,7 +48,7 @@ def ranked_signals(emitter: Node) -> list[str]:
 
 
 def suggested_receiver(emitter: Node, signal: str) -> Receiver:
-    """Returns the score for a coin, and the game's flow for a win. A prefab has neither, and so calls every one."""
+    """Returns the score for a coin, and the game's flow for a win or a button. A prefab calls every one."""
     if not (name := _BEHAVIORS_BY_SIGNAL.get(signal)):
         return behavior_owner(emitter)
     tree = tree_of(emitter)

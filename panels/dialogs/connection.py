@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QFrame, QG
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.connections import ConnectionSpec, connect, groups_in, read_connection
 from diorama.editor.wiring import suggestions
-from diorama.editor.wiring.offers import Broadcast, HandlerOffer, nodes_of, offered_handlers, receiver_of
+from diorama.editor.wiring.offers import Broadcast, HandlerOffer, Receiver, nodes_of, offered_handlers, receiver_of
 from diorama.editor.wiring.summaries import summarize
 from diorama.panels.dialogs.arguments.single_values import CallContext, NumbersValue
 from diorama.panels.dialogs.common import confirm_buttons, note_label
@@ -44,6 +44,8 @@ class ConnectionDialog(QDialog):
         self._tree = tree = edited_scene.tree
         old = None if number is None else tree.settings["connections"][number]
         self._chosen: set[QWidget] = set()
+        self._opened_on = node
+        self._chosen_handler = old["handler"] if old else ""  # it outlasts receivers that lack it
         self._offers: dict[str, HandlerOffer] = {}
         self._shown_call: tuple[object, ...] = ()  # what the arguments were last shown for
         self.emitter = NodeChooser(edited_scene, tree.find(old["from"]) if old else node)
@@ -125,6 +127,7 @@ class ConnectionDialog(QDialog):
             (self.group, self.group.lineEdit().textEdited),  # type: ignore[union-attr]
         ):
             picked.connect(lambda *_, part=part: self._chosen.add(part))
+        self.handler.picked.connect(self._remember_handler)
         self.emitter.changed.connect(self._on_emitter_changed)
         self.signal.changed.connect(self._on_signal_changed)
         self.receiver.changed.connect(self._on_receiver_changed)
@@ -158,8 +161,19 @@ class ConnectionDialog(QDialog):
         condition = self.condition.condition
         self._update_filters({} if condition_fault(self.signal.name, condition, info) else condition)
         if emitter and self.receiver not in self._chosen:
-            self.receiver.choose(suggestions.suggested_receiver(emitter, self.signal.name))
+            self.receiver.choose(self._suggested_receiver(emitter))
         self._on_receiver_changed()
+
+    def _suggested_receiver(self, emitter: Node) -> Receiver:
+        """Someone who starts from a sound, and then chooses another emitter, means to play that sound."""
+        start = self._opened_on
+        is_target = start and suggestions.suggested_handler(offered_handlers(start, self._tree), self.signal.name)
+        if start and start is not emitter and is_target:
+            return start
+        return suggestions.suggested_receiver(emitter, self.signal.name)
+
+    def _remember_handler(self) -> None:
+        self._chosen_handler = self.handler.name
 
     def _update_filters(self, condition: Json) -> None:
         info = self._info
@@ -173,8 +187,8 @@ class ConnectionDialog(QDialog):
 
     def _list_handlers(self, chosen: str | None) -> None:
         """With None, the chosen handler stays if the receiver has it, or if it is a name that no receiver had."""
-        receiver, name = self.receiver.receiver, self.handler.name
-        was_typed = bool(name) and name not in self._offers
+        receiver, name = self.receiver.receiver, self._chosen_handler
+        was_typed = bool(name) and name == self.handler.name and name not in self._offers
         self._offers = offers = offered_handlers(receiver, self._tree) if receiver else {}
         if chosen is None:
             is_kept = self.handler in self._chosen and (name in offers or was_typed)

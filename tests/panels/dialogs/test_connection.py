@@ -166,3 +166,27 @@ def test_a_connection_to_a_group_is_changed_into_one_to_a_node(connecting):
     click_node(dialog.receiver.nodes, edited_scene.tree.find("Score"))
     dialog.accept()
     assert connections(edited_scene) == [wire | {"to": "Score"}]
+
+
+def test_the_chosen_handler_outlasts_a_receiver_that_lacks_it(connecting):
+    players = [node(name, "AnimationPlayer") for name in ("Lift", "Door")]
+    wire = {"from": "Plate", "signal": "triggerEnter", "to": "Lift", "handler": "playBackwards"}
+    data = scene(node("Plate", "Area3D"), node("Beep", "AudioPlayer"), *players, connections=[wire])
+    dialog, edited_scene = connecting(data, number=0)
+    click_node(dialog.receiver.nodes, edited_scene.tree.find("Beep"))
+    assert dialog.handler.name == "play"
+    click_node(dialog.receiver.nodes, edited_scene.tree.find("Door"))
+    assert dialog.handler.name == "playBackwards"
+
+
+def test_a_selected_sound_is_played_by_the_emitter_that_is_chosen_next(connecting):
+    dialog, edited_scene = connecting(scene(COIN, SCORE, node("Beep", "AudioPlayer")), "Beep")
+    click_node(dialog.emitter, edited_scene.tree.find("Coin"))
+    dialog.accept()
+    assert connections(edited_scene) == [{"from": "Coin", "signal": "collected", "to": "Beep", "handler": "play"}]
+
+
+def test_a_button_is_offered_the_game_flow(connecting):
+    flow = node("Flow", "Node", script={"name": "GameFlow"})
+    dialog, _ = connecting(scene(node("Hud", "HudLayer", node("Play", "UiButton")), flow), "Hud/Play")
+    assert (dialog.receiver.receiver.name, dialog.handler.name) == ("Flow", "changeScene")
