@@ -22,6 +22,7 @@ from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Ground, Node2D, Node3D, Spatial
+from diorama.runtime.nodes.hud.base import HudNode, UiPanel
 from diorama.runtime.nodes.keyframes.player import AnimationPlayer
 from diorama.runtime.nodes.physics.bodies import Area, Body
 from diorama.runtime.nodes.scatter.grid_map import GridMap3D
@@ -38,6 +39,8 @@ def node_types_for(edited_scene: EditedScene) -> list[type[Node]]:
 def add_node_of_type(edited_scene: EditedScene, node_type: type[Node], view: View | None = None) -> None:
     """Adds a node of this type under the selected node. In 2D, it goes to the view's centre if it would be unseen."""
     name, parent = node_type.__name__, editable_ancestor(edited_scene.selection.primary or edited_scene.tree.root)
+    if issubclass(node_type, HudNode):
+        parent = _widget_container(parent)
     with edited_scene.document.begin(f"Add {name}") as transaction:
         props = {"props": node_type.initial_editor_props} if node_type.initial_editor_props else {}
         project = edited_scene.tree.scope.project_file
@@ -52,6 +55,12 @@ def add_node_of_type(edited_scene: EditedScene, node_type: type[Node], view: Vie
         if view and isinstance(node, Node2D):
             _bring_into_view(edited_scene, transaction, node, view)
     edited_scene.selection.set([node])
+
+
+def _widget_container(selected: Node) -> Node:
+    """Only a panel or a layer lays out its children, so a new widget goes beside any other widget."""
+    chain = selected.hud_chain if isinstance(selected, HudNode) else []
+    return next((it for it in chain if it.is_layer or isinstance(it, UiPanel)), selected)
 
 
 def add_preset(
