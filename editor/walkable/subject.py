@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.runtime.behaviors.motion.base import SteeringBehavior
-from diorama.runtime.behaviors.motion.chase_and_wander import Chase
+from diorama.runtime.behaviors.motion.chase_and_wander import Chase, ZombieAI
 from diorama.runtime.behaviors.path_finding.walker import Walker, walker_of
+from diorama.runtime.behaviors.rules.health import living_in_group
+from diorama.runtime.behaviors.world_transform import nearest_node, world_position
 from diorama.runtime.nodes.controllers.character import CharacterController
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.spatial import Spatial
@@ -32,13 +34,18 @@ def subject_of(edited_scene: EditedScene) -> Subject | None:
             continue
         if behavior := behaviors.get(node):
             walker = walker_of(node, physics, behavior.keeps_to_ground(node), behavior.agent_radius)
-            target = behavior.find(behavior.target) if isinstance(behavior, Chase) and behavior.find_path else None
-            return Subject(node, walker, target)
+            return Subject(node, walker, _target_of(behavior, node) if behavior.find_path else None)
         if controller := players.get(node):
             return Subject(node, walker_of(node, physics, keeps_to_ground=controller.can_jump))
         if isinstance(node, CharacterBody):
             return Subject(node, walker_of(node, physics, keeps_to_ground=bool(physics.gravity.any())))
     return None
+
+
+def _target_of(behavior: SteeringBehavior, body: Spatial) -> Node | None:
+    if isinstance(behavior, ZombieAI):
+        return nearest_node(living_in_group(body, behavior.target_group), world_position(body))
+    return behavior.find(behavior.target) if isinstance(behavior, Chase) else None
 
 
 def _can_walk(node: Node | None) -> bool:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from diorama.editor.walkable.subject import subject_of
 from diorama.runtime.navigation import sizing
 from tests.support.editor_driver import grab_unsmoothed
 from tests.support.gameplay import player, script
@@ -58,3 +59,10 @@ def test_it_says_why_there_is_nothing_to_show(editor, qtbot, monkeypatch):
     monkeypatch.setattr(sizing, "MAX_TRIANGLES", 5)
     editor.show(SPACE_3D.scene(SPACE_3D.block("Floor", (0, -0.5), (4, 1)), player(SPACE_3D)))
     assert "simpler colliders" in settled(editor, qtbot).status.text()
+
+
+def test_the_way_of_a_zombie_leads_to_the_player(edit, space):
+    zombie = space.body("Enemy", "CharacterBody", (-3, 0.51), space.ball(0.5), script=script("ZombieAI", findPath=True))
+    edited_scene = edit(space.scene(space.floor(), player(space, x=3), zombie))
+    edited_scene.selection.set([edited_scene.tree.find("Enemy")])
+    assert subject_of(edited_scene).target.name == "Player"
