@@ -26,6 +26,7 @@ from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import ConvexHullShape
 from diorama.runtime.nodes.core.node import Node, NodeKey
+from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.physics.bodies import Body, GeneratedShapeBody, body_of
 from diorama.runtime.nodes.physics.collider_fitting import attached_geometry, combined_visual_mesh
 from diorama.runtime.scene.json_text import Json
@@ -40,7 +41,8 @@ _RETRY_MILLISECONDS = 200
 
 def splittable_bodies(nodes: Sequence[Node]) -> Iterator[Body]:
     """Yields the nodes' 3D bodies that draw a mesh or a model. A body may come more than once."""
-    bodies = (it for it in map(body_of, nodes) if it and it.dimension == 3 and not isinstance(it, GeneratedShapeBody))
+    owners = (body_of(node) for node in nodes if isinstance(node, Spatial))
+    bodies = (it for it in owners if it and it.dimension == 3 and not isinstance(it, GeneratedShapeBody))
     return (body for body in bodies if any(it.has_real_size and it.visual() for it in attached_geometry(body)))
 
 

@@ -156,7 +156,7 @@ def rows_of(tree: SceneTree, node: Node | None, physics: PhysicsWorld | None = N
             leading.append(ENGINE_SECTION)
         leading.append(node.type_name)
     else:
-        leading = ["Scene", "Physics", "Environment"]
+        leading = ["Scene", "Project", "Autoloads", "Physics", "Environment"]
     order = [*leading, *order, *_LAST_SECTIONS]
     return sorted(rows, key=lambda row: order.index(row.section))
 

@@ -18,6 +18,8 @@ from diorama.runtime.scene.json_text import Json
 def preview_subjects(nodes: Sequence[Node]) -> Iterator[Spatial]:
     """Yields the body of the last node if that draws something, or else the node if it is a drawing with no body."""
     body = body_of(nodes[-1]) if nodes else None
+    if body and not isinstance(nodes[-1], Spatial):  # such as its sound or its controller
+        return
     if body is None:
         yield from (it for it in visuals_without_body(nodes[-1:]) if it.has_real_size and it.visual())
     elif not isinstance(body, GeneratedShapeBody) and any(

@@ -188,3 +188,10 @@ def test_the_distance_view_shows_bare_ground_in_red_until_it_is_fitted(editor, s
     assert red_pixels() == 0
     editor.press("Shift+F4")
     editor.qtbot.waitUntil(lambda: not editor.viewport.distance_legend.isVisible())
+
+
+def test_a_sound_under_a_body_is_offered_no_collider_commands(editor):
+    editor.show(scene(node("Brick", "StaticBody3D", mesh(), node("Beep", "AudioPlayer"), collider=box(1, 1, 1))))
+    for path, is_offered in (("Brick/Mesh", True), ("Brick/Beep", False)):
+        editor.select(path)
+        assert [editor.window.commands[it].isEnabled() for it in ("best_fit", "split_collider")] == [is_offered] * 2
