@@ -13,6 +13,7 @@ from diorama.panels.app.main_window import MainWindow
 from diorama.panels.theme import apply_theme
 from diorama.runtime.game import Game
 from diorama.runtime.host.application import prepare_opengl
+from diorama.runtime.nodes.core import watchdog
 from tests.support.editor_driver import EditorDriver
 from tests.support.scenes import Space, as_file, build
 from tests.support.virtual_gamepad import VirtualGamepad
@@ -84,6 +85,13 @@ def pad():
 def themed(qapp):
     qapp.setOrganizationName("Diorama")
     apply_theme(qapp)
+
+
+@pytest.fixture
+def impatient_watchdog(monkeypatch):
+    """Has scripts and plug-ins interrupted after a tenth of a second."""
+    monkeypatch.setenv(watchdog.LIMIT_VARIABLE, "0.1")
+    monkeypatch.setattr(watchdog, "_TICK_SECONDS", 0.01)
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from diorama.runtime.nodes.core.behavior import readable_value
 from diorama.runtime.nodes.core.errors import describe_error, script_location
 from diorama.runtime.nodes.core.node import Node, to_json_value
-from diorama.runtime.nodes.core.script_names import script_attribute
 from diorama.runtime.scene.fields.field import Field, camel_case
 from diorama.runtime.scene.problems import excerpt
 from diorama.runtime.tree.loading.node_reader import missing_script_message
@@ -37,7 +37,7 @@ def readable_values(node: Node) -> Iterator[tuple[str, str]]:
         return
     for attribute in node.behavior.readable:
         try:
-            value = script_attribute(node.behavior, attribute)
+            value = readable_value(node.behavior, attribute)
             is_angle = (node.script, attribute) in _IN_RADIANS
             text = f"{_format_value(math.degrees(value))}°" if is_angle else _format_value(value)[:_MAX_TEXT_LENGTH]
         except Exception as error:  # a property in a user's script may raise anything

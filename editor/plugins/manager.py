@@ -16,6 +16,7 @@ from diorama.editor.plugins.sources import PLUGIN_FOLDER_NAME, FileSource, Insta
 from diorama.editor.settings.script_trust import are_plugins_trusted
 from diorama.editor.settings.user_settings import load_json_setting, save_json_setting
 from diorama.editor.tabs.open_scenes import OpenScenes
+from diorama.runtime.nodes.core.watchdog import watchdog
 from diorama.runtime.scene.files import FileStamp
 from diorama.runtime.tree.scripts.script_folder import stamps_in
 
@@ -169,6 +170,8 @@ class PluginManager(QObject):
                 self._exit_guard.install()
                 plugin.prepare()
                 self._names_by_package[tracebacks.top_package(plugin.module_name)] = plugin.name
+                watchdog.plugin_packages.add(tracebacks.top_package(plugin.module_name))
+                watchdog.start()
                 plugin.load(self._create_editor(plugin))
                 if plugin.is_on:
                     self._messages.logged.emit(f"Loaded the plug-in {plugin.name}", False)

@@ -10,6 +10,7 @@ from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.guides import segments_from
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.core.watchdog import ScriptTimeout
 
 if TYPE_CHECKING:
     from diorama.runtime.game.game import Game
@@ -42,7 +43,7 @@ class CallbackDispatcher:
             if not isinstance(receiver, Behavior) or receiver.enabled:
                 try:
                     getattr(receiver, hook)(self._game)
-                except Exception:
+                except (Exception, ScriptTimeout):
                     with error_context(node):
                         raise
 

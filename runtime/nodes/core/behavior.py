@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar, Self
 from weakref import WeakKeyDictionary
 
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.errors import unless_timed_out
 from diorama.runtime.nodes.core.local_check import local_check
 from diorama.runtime.nodes.core.node import SCRIPT_PREFIX, Node, behavior_owner
 from diorama.runtime.nodes.core.prop_checks import checked_value
@@ -99,7 +100,7 @@ class Behavior(Toggleable):
         return found
 
     def readonly_props(self) -> dict[str, Any]:
-        return {camel_case(name): script_attribute(self, name) for name in self.readable}
+        return {camel_case(name): readable_value(self, name) for name in self.readable}
 
     @local_check
     def check(self) -> Iterator[Diagnostic]:
@@ -134,3 +135,8 @@ class Behavior(Toggleable):
 
     def update(self, game: Any) -> None:
         """Called after each physics step, and also on ticks when the game is paused."""
+
+
+def readable_value(behavior: Behavior, attribute: str) -> Any:
+    """Returns one of a behaviour's `readable` attributes, which may be a property of a user's script."""
+    return unless_timed_out(type(behavior), attribute, partial(script_attribute, behavior, attribute))

@@ -7,7 +7,7 @@ from weakref import WeakSet
 import numpy as np
 
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.nodes.core.errors import GameError, error_context
+from diorama.runtime.nodes.core.errors import GameError, error_context, unless_timed_out
 from diorama.runtime.nodes.core.node import Node
 
 _logged_nodes: WeakSet[Node] = WeakSet()
@@ -17,7 +17,7 @@ def segments_from(method: Callable[[], Array | None], node: Node) -> Array | Non
     """Returns a method's line segments as an (n, 2, 3) array. A failure is logged once for a node, and gives None."""
     try:
         with error_context(node, f"{method.__name__}() failed"):
-            segments = method()
+            segments = unless_timed_out(type(getattr(method, "__self__", node)), method.__name__, method)
             return None if segments is None else _in_3d(np.asarray(segments, float))
     except GameError as error:
         if node not in _logged_nodes:

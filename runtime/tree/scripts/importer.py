@@ -1,5 +1,6 @@
 """Imports a folder of scripts as a private package, always from source and never from cached bytecode."""
 
+import ast
 import builtins
 import importlib
 import io
@@ -15,6 +16,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from diorama.runtime.nodes.core.script_names import SCRIPT_PACKAGE
+from diorama.runtime.nodes.core.watchdog import ScriptTimeout, watchdog
+from diorama.runtime.tree.scripts.catch_alls import TIMEOUT_NAME, reraise_timeouts
 
 PrintCallback = Callable[[str], None]
 
@@ -27,7 +30,7 @@ class ScriptPackage:
     def __init__(self, folder: Path, on_print: PrintCallback | None = None) -> None:
         """Creates the package. `on_print` receives each line that the scripts print, instead of standard output."""
         self.name = f"{SCRIPT_PACKAGE}{next(_package_numbers)}"
-        overrides: dict[str, Any] = {"__import__": partial(_import, self.name, folder)}
+        overrides: dict[str, Any] = {"__import__": partial(_import, self.name, folder), TIMEOUT_NAME: ScriptTimeout}
         if on_print:
             overrides["print"] = partial(print, file=_LineWriter(on_print))
         top = sys.modules[self.name] = module_from_spec(ModuleSpec(self.name, None, is_package=True))
@@ -35,6 +38,7 @@ class ScriptPackage:
         if _ScriptFinder not in sys.meta_path:
             sys.meta_path.insert(0, _ScriptFinder)
         weakref.finalize(self, _unload_modules, self.name)
+        watchdog.start()
 
     def import_file(self, file: Path) -> ModuleType:
         """Imports a script. It runs only once, even if another script has already imported it."""
@@ -44,11 +48,21 @@ class ScriptPackage:
 class _ScriptLoader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         """Compiles the source. Cached bytecode would miss an edit within the same second, and litter the project."""
-        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+        source = self.get_data(self.path)
+        code = reraise_timeouts(ast.parse(source, self.path)) if b"except" in source else source
+        return compile(code, self.path, "exec", dont_inherit=True)
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__builtins__"] = vars(sys.modules[self.name.partition(".")[0]])["__builtins__"]
-        super().exec_module(module)
+        package = vars(sys.modules[self.name.partition(".")[0]])
+        vars(module)["__builtins__"] = package["__builtins__"]
+        timeouts = package.setdefault("__timeouts__", {})
+        if self.name in timeouts:  # or else each script that imports this one would wait as long
+            raise timeouts[self.name]
+        try:
+            super().exec_module(module)
+        except ScriptTimeout as error:
+            timeouts[self.name] = error
+            raise
 
 
 class _ScriptFinder:

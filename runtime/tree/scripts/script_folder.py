@@ -9,6 +9,7 @@ from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.errors import ScriptLocation, describe_error, script_location
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import Reflected
+from diorama.runtime.nodes.core.watchdog import ScriptTimeout
 from diorama.runtime.scene.diagnostics import Incanto
 from diorama.runtime.scene.files import FileStamp, file_stamp, read_file
 from diorama.runtime.scene.problems import SceneError
@@ -78,7 +79,7 @@ class ScriptFolder:
             for kind in dict.fromkeys(it for it in vars(module).values() if isinstance(it, type)):
                 if issubclass(kind, Behavior | Node) and kind.__module__ == module.__name__ and kind.__name__[0] != "_":
                     self._register(kind, file)
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, ScriptTimeout) as error:
             line = script_location(error) or ScriptLocation(file, 0)
             cause = describe_error(error)
             if isinstance(error, SyntaxError) and Path(error.filename or "") in self.stamps:

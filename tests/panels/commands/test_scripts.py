@@ -92,6 +92,21 @@ def test_an_exception_pauses_the_game_and_shows_its_line(editor, project, qtbot)
     assert "behaviors/mine.py, line 13: /root/Lift: ZeroDivisionError" in editor.window.log.toPlainText()
 
 
+def test_an_endless_loop_pauses_the_game_and_stop_works(editor, project, qtbot, impatient_watchdog):
+    rewrite(project, "self.steps += 1", "while True: pass")
+    editor.window.files.open_path(project)
+    editor.window.commands["trust_scripts"].trigger()
+    editor.press("F5")
+    qtbot.waitUntil(lambda: editor.window.play_controller.paused)
+    assert "behaviors/mine.py, line 13: /root/Lift: ScriptTimeout" in editor.window.log.toPlainText()
+    editor.press("F8")
+    assert not editor.session.play_mode.run
+    rewrite(project, 'Path(__file__).with_suffix(".ran").touch()', "while True: pass")
+    editor.window.files.file_watcher.check_files()
+    editor.session.checks.run()
+    assert any("line 4: ScriptTimeout" in it.problem.message for it in editor.session.checks.diagnostics)
+
+
 def test_new_script_writes_a_starter_that_runs_on_the_selected_node(editor, tmp_path):
     editor.window.files.open_path(
         write(tmp_path / "b.scene.json", scene(node("Clock", "Node"), behavior_node("Other", "Wallet")))

@@ -232,3 +232,19 @@ def test_a_method_of_the_api_can_be_a_slot_itself(editor, crash_reporter, api):
     QTimer.singleShot(0, partial(level.select, [ball]))
     editor.qtbot.waitUntil(lambda: "keeper: 'Ball' is no longer in the current scene." in log_of(editor))
     assert not editor.window.findChildren(QMessageBox)
+
+
+def test_an_endless_loop_is_interrupted_and_its_edit_undone(editor, tmp_path, impatient_watchdog):
+    code = """
+    def register(editor):
+        def spin():
+            with editor.scene.edit("Half") as edit:
+                edit.remove(editor.scene.find("Ball"))
+                while True: pass
+        editor.add_command("spin", "Spin Around", spin)
+    """
+    open_trusted(editor, write_project(tmp_path, LEVEL, spinner=code))
+    editor.run("Spin Around")
+    flush_events()
+    assert "plugins/spinner.py, line 5: ScriptTimeout" in log_of(editor)
+    assert editor.node("Ball") and not editor.edited_scene.document.has_open_transaction
