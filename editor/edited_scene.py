@@ -28,6 +28,7 @@ from diorama.runtime.nodes.core.spatial import Spatial
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.diagnostics import ReferenceKind
+from diorama.runtime.scene.files import follow_link
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.project_file import scene_to_open
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
@@ -127,6 +128,7 @@ class EditedScene(QObject):
     def save(self, path: Path) -> None:
         """Saves the scene, rewriting its relative URLs if the folder changes. Raises SceneError."""
         self.document.commit_transaction()
+        path = follow_link(path)
         old_path, finder = self.document.file.path, FileFinder(self.tree)
         warnings = []
         if path.parent.resolve() != old_path.parent.resolve():

@@ -10,6 +10,8 @@ from pathlib import Path
 from PySide6.QtGui import QUndoStack
 
 from diorama.editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
+from diorama.editor.document.disk_version import DiskVersion
+from diorama.editor.document.edit_log import EditLog
 from diorama.editor.document.preview import Preview
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.document.undo import UndoStep
@@ -48,7 +50,8 @@ class Document:
         self._parents: dict[int, int] = {}
         self._register(file.data["root"])
         self._saved_fingerprint = self._fingerprint()
-        self.stamp = file_stamp(file.path)  # of the file when it was last read or written
+        self.on_disk = DiskVersion.of(file.path, file.content)  # the file when it was last read or written
+        self.edit_log = EditLog(file.data, file.content or self._saved_fingerprint.encode())
 
     @property
     def name(self) -> str:
@@ -64,19 +67,38 @@ class Document:
         return self._transaction is not None and self._transaction.is_open
 
     @property
+    def has_unsaved_changes(self) -> bool:
+        """Whether it is modified, or will be once the edit in progress ends."""
+        is_changing = self._transaction is not None and self._transaction.has_changes
+        return self.is_modified or is_changing or self.edit_log.draft is not None
+
+    @property
     def differs_from_disk(self) -> bool:
-        """Whether another program has changed the file. For a deleted file, see `is_missing_on_disk`."""
-        return self.path is not None and file_stamp(self.path) not in (self.stamp, None)
+        """Whether another program has changed the file's content. For a deleted file, see `is_missing_on_disk`."""
+        return self.path is not None and self.on_disk.differs_from(self.path)
 
     @property
     def is_missing_on_disk(self) -> bool:
-        return self.path is not None and self.stamp is not None and file_stamp(self.path) is None
+        return self.path is not None and self.on_disk.stamp is not None and file_stamp(self.path) is None
 
     def ignore_disk_changes(self) -> None:
         """Keeps the open version and marks it as modified, so that the next save overwrites the file."""
-        self.stamp = file_stamp(self.file.path)
+        self.on_disk = DiskVersion.read(self.file.path)
         self._saved_fingerprint = ""
         self.history.resetClean()
+
+    def detach_from_file(self) -> None:
+        """Makes it an unsaved scene, which has no file of its own."""
+        self.path = None
+        self.ignore_disk_changes()
+
+    def mark_as_saved(self, content: bytes) -> None:
+        """Records that the file now holds the document, as these bytes."""
+        self.file.content = content
+        self._saved_fingerprint = self._fingerprint()
+        self.on_disk = DiskVersion.of(self.file.path, content)
+        self.edit_log = EditLog(self.file.data, content)
+        self.history.setClean()
 
     def raw(self, handle: int) -> Json:
         return self._raws[handle]
@@ -171,18 +193,16 @@ class Document:
         In another folder, each URL that `finder` finds is rewritten to lead to the same file.
         """
         self.commit_transaction()
-        is_up_to_date = (
-            path == self.path and self._fingerprint() == self._saved_fingerprint and file_stamp(path) == self.stamp
-        )
+        is_unchanged = path == self.path and self._fingerprint() == self._saved_fingerprint
+        if is_unchanged and file_stamp(path) and not self.differs_from_disk:
+            self.history.setClean()
+            return
         changes_folder = path.parent != self.file.folder
-        if not is_up_to_date:
-            moved_scene(self.file, finder.in_scene() if changes_folder else (), path).write()
+        content = moved_scene(self.file, finder.in_scene() if changes_folder else (), path).write()
         if changes_folder:
             self._rewrite_urls(finder, url_after_move(self.file, path.parent))
         self.path = self.file.path = path
-        self._saved_fingerprint = self._fingerprint()
-        self.stamp = file_stamp(path)
-        self.history.setClean()
+        self.mark_as_saved(content)
 
     def follow_moved_files(self, path: Path, finder: FileFinder, new_url: NewUrl) -> None:
         """Takes the path and the URLs that a move of files has already given to the scene on disk."""
@@ -191,6 +211,7 @@ class Document:
         self.file.path = path
         self.path = path if self.path else None
         self._saved_fingerprint = self._fingerprint() if was_as_saved else ""
+        self.edit_log.note_changed(self.file.data, *raw_nodes(self.file.data["root"]))
         self.revision += 1
 
     def apply_all(self, changes: list[Change]) -> list[Change]:
@@ -208,6 +229,7 @@ class Document:
             case InsertNode(parent, index, raw):
                 inverse = RemoveNode(self._register(raw))
                 self._link(self.handle_of(raw), parent, index)
+                self.edit_log.note_changed(*raw_nodes(raw))
             case RemoveNode(handle):
                 inverse = InsertNode(*self._unlink(handle), self._raws[handle])
             case MoveNode(handle, parent, index):
@@ -223,6 +245,7 @@ class Document:
             with self.batch(), self.at_rest():
                 return self.set_keys(changes)
         inverses = list(map(self._set_key, changes))
+        self.edit_log.note_changed(*(self._raws[it.handle] for it in changes))
         self.revision += len(changes)
         self.on_keys_set(inverses)
         return inverses
@@ -259,10 +282,12 @@ class Document:
     def _link(self, handle: int, parent: int, index: int) -> None:
         self._raws[parent]["children"].insert(index, self._raws[handle])
         self._parents[handle] = parent
+        self.edit_log.note_changed(self._raws[parent])
 
     def _unlink(self, handle: int) -> tuple[int, int]:
         parent, index = self.parent_and_index(handle)
         del self._raws[parent]["children"][index]
+        self.edit_log.note_changed(self._raws[parent])
         return parent, index
 
     def _register(self, root: Json) -> int:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from diorama.editor.document.changes import SCENE_HANDLE
 from diorama.editor.document.custom_overrides import entries_to_store, inherited_entries, is_custom_address
+from diorama.editor.document.edit_log import Draft
 from diorama.runtime.nodes.core.linked_files import has_linked_files
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import NodeSource, props_key
@@ -119,6 +120,16 @@ def _whole_to_store(stored: Json, from_prefab: Json, inside: Address, value: Jso
 def write_prop_or_default(transaction: Transaction, node: Node, name: str, value: Json) -> None:
     """Writes a prop, where MISSING stands for its default and never for the value that a prefab gives it."""
     write_value(transaction, node, ("props", name), cleared_value(node, name) if value is MISSING else value)
+
+
+def draft_of(node: Node, props: Mapping[str, Json]) -> Draft:
+    """Returns what the node's JSON would hold with these props, without writing them. MISSING is the default."""
+    raw = editable_ancestor(node).sources[0].raw
+    key, *inside = _props_address(node)
+    value = raw.get(key, {})
+    for name, prop in props.items():
+        value = with_value(value, (*inside, name), cleared_value(node, name) if prop is MISSING else prop)
+    return Draft(raw, str(key), value)
 
 
 def write_props(transaction: Transaction, name: str, values: Mapping[Node, Json]) -> None:

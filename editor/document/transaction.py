@@ -76,6 +76,10 @@ class Transaction:
             raise EditError(f"{self._label} was cancelled.")
 
     @property
+    def has_changes(self) -> bool:
+        return self.is_open and bool(self._inverses)
+
+    @property
     def has_changed_structure(self) -> bool:
         """Whether it has added, removed or moved a node."""
         return not all(isinstance(it, SetKey) for it in self._inverses)
@@ -149,7 +153,7 @@ class Transaction:
 
     def cancel(self) -> bool:
         """Undoes every change and ends the transaction. Returns whether there were any changes."""
-        had_changes = self.is_open and bool(self._inverses)
+        had_changes = self.has_changes
         self._savepoint_index = 0
         self.rollback()
         self.is_open = False

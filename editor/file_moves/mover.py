@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from diorama.editor.assets.loader import AssetLoader
+from diorama.editor.document.disk_version import DiskVersion
 from diorama.editor.document.document import Document
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.file_moves.disk import write_plan
@@ -17,7 +18,7 @@ from diorama.editor.file_moves.project_folder import guess_project_folder
 from diorama.editor.messages import Messages
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.editor.tools.paint.models.palette_items import follow_moved_prefabs
-from diorama.runtime.scene.files import file_stamp, read_file
+from diorama.runtime.scene.files import read_file
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import Cancelled, cancellable
 
@@ -118,7 +119,7 @@ class FileMover(QObject):
                 edited_scene.follow_moved_files(path, moves.url_for)
         finally:  # a file that was put back has been written too
             for document in in_step_with_disk:
-                document.stamp = file_stamp(document.file.path)
+                document.on_disk = DiskVersion.read(document.file.path)
         self._assets.library.reload_changed()
 
     def _record(self, plan: MovePlan, label: str, steps: list[_Step]) -> None:

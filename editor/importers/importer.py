@@ -7,7 +7,7 @@ from pathlib import Path
 
 from diorama.editor.importers.plan import ImportPlan
 from diorama.editor.importers.source import SourceError
-from diorama.runtime.scene.files import is_file, read_file
+from diorama.runtime.scene.files import follow_link, is_file, read_file
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.scene_file import SUFFIX
 
@@ -30,7 +30,7 @@ class Importer:
         """Returns what the import would write, and writes nothing. Raises SceneError."""
         if destination.name in ("", "..") or "\0" in str(destination):
             raise SceneError.in_file(destination, "unwritable", "This is not a file's name.")
-        plan = ImportPlan(source, destination)
+        plan = ImportPlan(source, follow_link(destination))
         try:
             self.fill_plan(source, plan)
         except SourceError as error:

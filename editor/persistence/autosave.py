@@ -1,118 +1,74 @@
-"""Autosaves copies of unsaved scenes, and recovers them after a crash.
+"""Passes every edit on to the recovery copies at once, so that it does not matter how the editor ends."""
 
-Each running editor holds a lock on a folder of its own. A folder whose lock is free was left by an editor that
-crashed.
-"""
+from PySide6.QtCore import QObject, QTimer, Signal
 
-import json
-import secrets
-import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
+from diorama.editor.messages import Messages
+from diorama.editor.persistence.recovery_store import RecoveryStore
+from diorama.editor.play.play_mode import PlayMode
+from diorama.editor.tabs import view_state
+from diorama.editor.tabs.open_scenes import OpenScenes
+from diorama.runtime.scene.problems import SceneError
 
-from PySide6.QtCore import QLockFile
-
-from diorama.editor.edited_scene import EditedScene
-from diorama.editor.settings.user_settings import data_folder
-from diorama.runtime.assets.library import AssetLibrary
-from diorama.runtime.scene.files import FileStamp, make_folder, write_atomically
-from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
-from diorama.runtime.tree.files.finder import files_by_format_alone
-from diorama.runtime.tree.files.rewriting import moved_scene
+_DRAFT_MILLISECONDS = 400
+_VIEW_STATE_MILLISECONDS = 15_000
 
 
-def _recovery_folder() -> Path:
-    return data_folder() / "recovery"
+class Autosaver(QObject):
+    _failed = Signal(str)  # carries the cause over from the writing thread
 
+    def __init__(self, scenes: OpenScenes, play_mode: PlayMode, messages: Messages) -> None:
+        super().__init__(scenes)
+        self.recovery = RecoveryStore(self._failed.emit)
+        self._scenes = scenes
+        self._messages = messages
+        self._is_closed = False
+        self._draft_timer = QTimer(self, singleShot=True, interval=_DRAFT_MILLISECONDS)
+        self._draft_timer.timeout.connect(self._save_draft)
+        self._view_state_timer = QTimer(self, singleShot=True, interval=_VIEW_STATE_MILLISECONDS)
+        self._view_state_timer.timeout.connect(self._save_view_state)
+        self._failed.connect(self._report_failure)
+        scenes.edited.connect(self._update)
+        scenes.history_changed.connect(self._update)
+        play_mode.about_to_start.connect(self.save_now)
 
-def _lock_of(folder: Path) -> QLockFile:
-    lock = QLockFile(str(folder / "lock"))
-    lock.setStaleLockTime(0)  # the lock goes stale only when its process ends
-    return lock
+    def save_now(self) -> bool:
+        """Waits until the copies are up to date, and returns whether they could be written."""
+        self._save_view_state()
+        try:
+            self.recovery.save(self._scenes.all)
+        except SceneError as error:
+            self._report_failure(str(error))
+            return False
+        return True
 
-
-def _moved(scene: SceneFile, path: Path) -> SceneFile:
-    """Moves a scene to its copy or back. Both ways must rewrite the same URLs, though scripts and prefabs change."""
-    return moved_scene(scene, files_by_format_alone(scene), path)
-
-
-@dataclass
-class RecoveryCopy:
-    """An autosaved scene. `file` opens as an ordinary scene, and a metadata file beside it names the original."""
-
-    file: Path
-    origin: Path
-    was_on_disk: bool
-    stamp: FileStamp  # of the original file, so that a later change to it is not overwritten without asking
-    revision: int = -1  # of the document, once it has been written
-
-    @property
-    def metadata_file(self) -> Path:
-        return self.file.with_name(self.file.name.removesuffix(SUFFIX) + ".origin")
-
-    def open(self, assets: AssetLibrary) -> EditedScene:
-        """Opens the copy as the original scene with unsaved changes. Raises SceneError."""
-        edited_scene = EditedScene(_moved(SceneFile.read(self.file), self.origin), self.was_on_disk, assets)
-        edited_scene.document.ignore_disk_changes()
-        edited_scene.document.stamp = self.stamp
-        return edited_scene
-
-    def discard(self) -> None:
-        for path in (self.file, self.metadata_file):
-            with suppress(OSError):
-                path.unlink()
-
-
-class RecoveryStore:
-    def __init__(self) -> None:
-        self._folder = _recovery_folder() / secrets.token_hex(6)
-        self._locks = {self._folder: _lock_of(self._folder)}
-        self._copies: dict[EditedScene, RecoveryCopy] = {}
-
-    def save(self, edited_scenes: Sequence[EditedScene]) -> None:
-        """Writes a copy of each modified scene. Raises SceneError."""
-        self.discard_obsolete(edited_scenes)
-        for edited_scene in (it for it in edited_scenes if it.document.is_modified):
-            document, old = edited_scene.document, self._copies.get(edited_scene)
-            if old and old.revision == document.revision:
-                continue
-            self._lock_own_folder()
-            file = old.file if old else self._folder / (secrets.token_hex(4) + SUFFIX)
-            copy = self._copies[edited_scene] = RecoveryCopy(
-                file, document.file.path, document.path is not None, document.stamp
-            )
-            metadata = {"origin": str(copy.origin), "onDisk": copy.was_on_disk, "stamp": copy.stamp}
-            write_atomically(copy.metadata_file, json.dumps(metadata).encode())
-            _moved(document.file, copy.file).write()
-            copy.revision = document.revision
-
-    def discard_obsolete(self, edited_scenes: Sequence[EditedScene]) -> None:
-        """Deletes the copies of scenes that have been saved or closed."""
-        for edited_scene in [it for it in self._copies if it not in edited_scenes or not it.document.is_modified]:
-            self._copies.pop(edited_scene).discard()
-
-    def abandoned_copies(self) -> Iterator[RecoveryCopy]:
-        """Yields the copies that crashed editors left, and locks them so that no other editor offers them too."""
-        for folder in sorted(_recovery_folder().glob("*/")):
-            if folder not in self._locks and (lock := _lock_of(folder)).tryLock(0):
-                self._locks[folder] = lock
-                for metadata_file in sorted(folder.glob("*.origin")):
-                    with suppress(OSError, ValueError, KeyError):
-                        metadata = json.loads(metadata_file.read_bytes())
-                        if (file := metadata_file.with_suffix(SUFFIX)).exists():
-                            stamp = metadata["stamp"] and tuple(metadata["stamp"])
-                            yield RecoveryCopy(file, Path(metadata["origin"]), metadata["onDisk"], stamp)
+    def prepare_for_logout(self) -> None:
+        """Also keeps text that is still being typed. It asks nothing, so it never holds up the logout."""
+        self._scenes.commit_pending()
+        self.save_now()
 
     def close(self) -> None:
-        self.discard_obsolete([])
-        for folder, lock in self._locks.items():
-            lock.unlock()
-            if not any(folder.glob(f"*{SUFFIX}")):
-                shutil.rmtree(folder, ignore_errors=True)
+        self._is_closed = True
+        self._draft_timer.stop()
+        self._view_state_timer.stop()
+        self.recovery.close()
 
-    def _lock_own_folder(self) -> None:
-        make_folder(self._folder)
-        if not self._locks[self._folder].isLocked():
-            self._locks[self._folder].tryLock(0)
+    def _update(self) -> None:
+        if self._is_closed:
+            return
+        self.recovery.update(self._scenes.all)
+        document = self._scenes.current.document
+        if document.edit_log.offered_draft and not self._draft_timer.isActive():
+            self._draft_timer.start()
+        if document.is_modified and not self._view_state_timer.isActive():
+            self._view_state_timer.start()
+
+    def _save_draft(self) -> None:
+        self._scenes.current.document.edit_log.accept_draft()
+        self._update()
+
+    def _save_view_state(self) -> None:
+        self._view_state_timer.stop()
+        view_state.save_view_state(self._scenes.current)
+
+    def _report_failure(self, cause: str) -> None:
+        self._messages.logged.emit(f"Autosave failed.\n{cause}", True)

@@ -1,4 +1,4 @@
-"""Watches the files of the open scenes for changes on disk, and triggers autosave."""
+"""Watches the files of the open scenes for changes on disk."""
 
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -10,14 +10,10 @@ from diorama.editor.assets.loader import AssetLoader
 from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.messages import Messages
-from diorama.editor.persistence.autosave import RecoveryStore
 from diorama.editor.play.play_mode import PlayMode
-from diorama.editor.tabs import view_state
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.runtime.scene.files import FileStamp, file_stamp
 from diorama.runtime.scene.problems import SceneError
-
-AUTOSAVE_SECONDS = 15
 
 _DEBOUNCE_MILLISECONDS = 200  # another program may write a file in several steps
 
@@ -29,8 +25,6 @@ class SceneFileWatcher(QObject):
         self, scenes: OpenScenes, play_mode: PlayMode, checks: CheckRunner, assets: AssetLoader, messages: Messages
     ) -> None:
         super().__init__(scenes)
-        self.recovery = RecoveryStore()
-        self.autosave_timer = QTimer(self, singleShot=True, interval=AUTOSAVE_SECONDS * 1000)
         self._scenes = scenes
         self._play_mode = play_mode
         self._assets = assets
@@ -39,24 +33,11 @@ class SceneFileWatcher(QObject):
         self._watcher = QFileSystemWatcher(self)
         self._debounce_timer = QTimer(self, singleShot=True, interval=_DEBOUNCE_MILLISECONDS)
         self._debounce_timer.timeout.connect(self.check_files)
-        self.autosave_timer.timeout.connect(self.autosave)
         for signal in (self._watcher.fileChanged, self._watcher.directoryChanged, play_mode.changed):
             signal.connect(self._schedule_check)
         checks.changed.connect(self._update_watched_paths)
-        scenes.history_changed.connect(self._on_history_changed)
-        play_mode.about_to_start.connect(self.autosave)
+        scenes.history_changed.connect(self._update_watched_paths)
         self._update_watched_paths()
-
-    def autosave(self) -> None:
-        if self._scenes.current.document.has_open_transaction:
-            self.autosave_timer.start()
-            return
-        self.autosave_timer.stop()
-        view_state.save_view_state(self._scenes.current)
-        try:
-            self.recovery.save(self._scenes.all)
-        except SceneError as error:
-            self._messages.logged.emit(f"Autosave failed.\n{error}", True)
 
     def check_files(self) -> None:
         """Reloads or reports changed files.
@@ -94,17 +75,9 @@ class SceneFileWatcher(QObject):
     def close(self) -> None:
         self._watcher.blockSignals(True)
         self._debounce_timer.stop()
-        self.autosave_timer.stop()
-        self.recovery.close()
 
     def _schedule_check(self) -> None:
         self._debounce_timer.start()
-
-    def _on_history_changed(self) -> None:
-        self.recovery.discard_obsolete(self._scenes.all)
-        if self._scenes.current.document.is_modified and not self.autosave_timer.isActive():
-            self.autosave_timer.start()
-        self._update_watched_paths()
 
     def _update_watched_paths(self) -> None:
         """Watches the files and their folders, since most programs save by replacing a file, and one may appear."""

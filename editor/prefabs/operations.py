@@ -19,6 +19,7 @@ from diorama.runtime.export.scene_json.unpack_prefabs import level_arguments_aft
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import SceneScope, props_key
 from diorama.runtime.scene.diagnostics import ReferenceKind
+from diorama.runtime.scene.files import follow_link
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
@@ -49,6 +50,7 @@ def save_as_prefab(edited_scene: EditedScene, node: Node, path: Path) -> None:
     """
     (original,) = require_movable([node], "made a prefab")
     document = edited_scene.document
+    path = follow_link(path)
     used_files = {source.scope.file.path.resolve() for it in original.walk() for source in it.sources}
     if path.resolve() in used_files | {document.file.path.resolve()}:
         raise EditError(f"{path.name} would contain itself. Choose another name.")

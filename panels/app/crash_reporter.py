@@ -28,7 +28,7 @@ class CrashReporter:
         report = "".join(traceback.format_exception(error))
         session = self._window.session
         try:
-            self._window.files.file_watcher.recovery.save(session.scenes.all)
+            self._window.files.autosaver.recovery.save(session.scenes.all)
             recovery_note = "A recovery copy of your unsaved changes has been written."
         except Exception as failure:  # after an uncaught exception, anything may fail
             recovery_note = f"No recovery copy could be written: {failure}"

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.importers.tiled.placing import MAP_SUFFIXES, place_map
+from diorama.editor.persistence.autosave import Autosaver
 from diorama.editor.persistence.examples import EXAMPLES, user_copy_of
 from diorama.editor.persistence.file_watcher import SceneFileWatcher
+from diorama.editor.persistence.reloading import read_new_version, reload_scene
 from diorama.editor.prefabs.operations import save_as_prefab
 from diorama.editor.session import Session
-from diorama.editor.tabs import view_state
 from diorama.panels.app.recent_files import add_recent_file, follow_moved_files, recent_files
 from diorama.panels.dialogs.common import (
     SCENE_FILTERS,
@@ -47,6 +48,7 @@ class FileController:
         self.file_watcher = SceneFileWatcher(
             session.scenes, session.play_mode, session.checks, session.assets, session.messages
         )
+        self.autosaver = Autosaver(session.scenes, session.play_mode, session.messages)
         self.file_watcher.scene_changed.connect(self._on_changed_on_disk)
         session.scenes.open_requested.connect(self.open_path)
         session.file_mover.moved.connect(follow_moved_files)
@@ -131,7 +133,7 @@ class FileController:
         return all(map(self._confirm_discard, self._session.scenes.all.copy()))
 
     def offer_recovery(self) -> None:
-        if not (copies := list(self.file_watcher.recovery.abandoned_copies())):
+        if not (copies := list(self.autosaver.recovery.abandoned_copies())):
             return
         listed = [
             f"{it.origin.name}, from {datetime.fromtimestamp(it.file.stat().st_mtime):%d %b, %H:%M}" for it in copies
@@ -143,8 +145,8 @@ class FileController:
         for copy in copies:
             if answer == Button.Open and self._open(partial(copy.open, self._session.assets.library)):
                 self._close_unmodified_duplicates()
-                self.file_watcher.autosave()
-                copy.discard()
+                if self.autosaver.save_now():
+                    copy.discard()
             elif answer == Button.Discard:
                 copy.discard()
 
@@ -204,6 +206,7 @@ class FileController:
         if saved:
             add_recent_file(path)
             self._session.scenes.history_changed.emit()
+            self.autosaver.save_now()  # which deletes the scene's recovery copy
             self._session.messages.logged.emit(f"Saved {path}", False)
             self.file_watcher.reload_prefabs()
             self.exports.export_after_saving(self._session.scenes.current)
@@ -214,6 +217,7 @@ class FileController:
         session.scenes.commit_pending()
         if document.is_modified:
             text = f"{document.name} has changed on disk, and you have unsaved changes to it."
+            text += " If you reload it, Undo brings them back."
             if (
                 ask_question(self._window, text, {Button.Cancel: "&Keep Mine", Button.Discard: "&Reload"})
                 != Button.Discard
@@ -221,17 +225,14 @@ class FileController:
                 document.ignore_disk_changes()
                 return
         try:
-            load = partial(EditedScene.open, document.file.path, session.assets.library)
-            if not (
-                reloaded := run_with_progress(self._window, f"Reloading {document.name}…", load, EditedScene.close)
-            ):
+            read = partial(read_new_version, edited_scene)
+            if not (new := run_with_progress(self._window, f"Reloading {document.name}…", read, lambda _: None)):
                 return
+            reload_scene(session.scenes, edited_scene, new)
         except SceneError as error:
             session.messages.logged.emit(f"{document.name} has changed on disk, and was not reloaded.\n{error}", True)
             return
-        view_state.apply_view_state(reloaded, view_state.view_state_of(edited_scene))
-        session.scenes.replace_tab(reloaded, in_place_of=edited_scene)
-        session.messages.logged.emit(f"Reloaded {document.path}, which had changed on disk", False)
+        session.messages.logged.emit(f"Reloaded {document.file.path}, which had changed on disk", False)
 
     def _run_reporting_errors(self, failure: str, work: Callable[[], object]) -> bool:
         try:

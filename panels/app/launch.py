@@ -20,6 +20,7 @@ from diorama.panels.theme import apply_theme
 from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.host.application import start_application
 from diorama.runtime.host.input.gamepad_event import gamepads
+from diorama.runtime.nodes.core.watchdog import EDITOR_SECONDS, watchdog
 from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.project_file import scene_to_open
@@ -45,6 +46,8 @@ def open_window(path: Path | None) -> MainWindow:
         if QApplication.instance():  # an editor started from the desktop has no terminal to print to
             show_error(None, error.cause)
         raise
+    watchdog.script_seconds = EDITOR_SECONDS
+    application.eventDispatcher().aboutToBlock.connect(watchdog.reset)
     apply_theme(application)
     application.setWindowIcon(QIcon(str(resources.ROOT / "diorama.png")))
     application.setDesktopFileName("diorama")
@@ -54,6 +57,7 @@ def open_window(path: Path | None) -> MainWindow:
         None, "Opening the scene…", partial(EditedScene, file, True, assets), EditedScene.close
     )
     window = MainWindow(opened or EditedScene.new(3, assets))
+    application.commitDataRequest.connect(window.files.autosaver.prepare_for_logout)
     window.show()
     if not opened:
         window.viewport_dock.show_welcome()

@@ -207,6 +207,7 @@ class MainWindow(QMainWindow):
             self.projects.close()
             self.session.close()
             self.files.file_watcher.close()
+            self.files.autosaver.close()
             for waiting in self.findChildren(DeferredCall):  # they would query a physics world that is closed
                 waiting.cancel()
             self.panes.release()

@@ -11,7 +11,9 @@ from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.export.project_folding import warn_of_unfolded, with_project_folded_in
 from diorama.runtime.level.data import Level, without_prefabs
 from diorama.runtime.level.resolve import resolve_level
+from diorama.runtime.scene.files import follow_link
 from diorama.runtime.scene.problems import SceneError, raise_on_errors
+from diorama.runtime.scene.scene_file import SUFFIX
 from diorama.runtime.tree.scene_tree import SceneTree
 from diorama.runtime.tree.validation import validate
 
@@ -55,6 +57,8 @@ class Exporter:
     def plan(self, tree: SceneTree, options: ExportOptions) -> ExportPlan:
         """Returns what the export would write, and writes nothing. Raises SceneError, or GameError from a script."""
         _require_usable_path(options.path)
+        if SUFFIX in self.suffixes:  # a scene names its files from its real folder
+            options = options._replace(path=follow_link(options.path))
         plan = ExportPlan(tree.scope.file.path, options.path)
         self.fill_plan(tree, plan, options)
         return plan

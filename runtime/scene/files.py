@@ -39,6 +39,11 @@ def is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113
 
 
+def follow_link(path: Path) -> Path:
+    """Returns the real file if the path is a symbolic link to one, and any other path as it is."""
+    return path.resolve() if is_file(path) and path.is_symlink() else path
+
+
 def read_file(path: Path) -> bytes:
     try:
         if not stat.S_ISREG(path.stat().st_mode):
@@ -53,8 +58,12 @@ def read_file(path: Path) -> bytes:
 
 
 def read_json(path: Path) -> tuple[Json, TextStyle]:
+    return parse_json_file(read_file(path), path)
+
+
+def parse_json_file(content: bytes, path: Path) -> tuple[Json, TextStyle]:
     try:
-        return parse(read_file(path))
+        return parse(content)
     except UnicodeDecodeError as error:
         message = f"The file is not {error.encoding.upper()} text (at byte {error.start}). Save it as UTF-8."
         raise SceneError.in_file(path, "bad-json", message) from None

@@ -89,6 +89,12 @@ def with_layout_of(model: Json, value: Json) -> Json:
     return copy
 
 
+def copy_layout(model: Json, target: Json) -> None:
+    """Gives a container the layout of `model`, in place. One that was not read from text can't take any."""
+    if isinstance(target, JsonObject | JsonArray) and hasattr(model, "line_length"):
+        target.line_length = model.line_length
+
+
 def deep_copy(value: Json) -> Json:
     """Returns a deep copy with the same layout. It is several times quicker than `copy.deepcopy`."""
     if isinstance(value, dict):

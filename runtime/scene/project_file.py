@@ -10,7 +10,7 @@ from diorama.runtime.scene.diagnostics import Diagnostic, Diagnostics
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, Record, Values
 from diorama.runtime.scene.fields.field import Field
 from diorama.runtime.scene.fields.text import Choice, Text
-from diorama.runtime.scene.files import is_file, read_json
+from diorama.runtime.scene.files import follow_link, is_file, read_json
 from diorama.runtime.scene.json_address import Address, format_address, value_at
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError, excerpt
@@ -131,7 +131,11 @@ def find_project_file(folder: Path, top: Path | None = None) -> Path | None:
 
 
 def scene_to_open(path: Path) -> Path:
-    """Returns the first scene for a project's file or folder, and any other path as it is. Raises SceneError."""
+    """Returns the first scene for a project's file or folder, and otherwise the file itself.
+
+    A link stands for the real file. Raises SceneError.
+    """
+    path = follow_link(path)
     file = path if path.name == PROJECT_FILE_NAME else path / PROJECT_FILE_NAME
     if not is_file(file):
         return path

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from diorama.runtime.scene.files import read_json, write_atomically
+from diorama.runtime.scene.files import follow_link, parse_json_file, read_file, write_atomically
 from diorama.runtime.scene.json_text import Json, TextStyle, serialize
 from diorama.runtime.scene.problems import Problem, SceneError, excerpt
 from diorama.runtime.scene.urls import url_of
@@ -20,11 +20,19 @@ class SceneFile:
     data: Json
     path: Path
     style: TextStyle = field(default_factory=TextStyle)
+    content: bytes | None = field(default=None, repr=False, compare=False)  # as last read or saved, without edits
 
     @classmethod
     def read(cls, path: Path) -> "SceneFile":
-        """Reads a scene. Only a file with no node tree is refused: other faults are reported in the open scene."""
-        return cls.checked(*read_json(path), path)
+        """Reads a scene. Only a file with no node tree is refused: other faults are reported in the open scene.
+
+        Its `path` is the real file's, even if it is read through a link.
+        """
+        path = follow_link(path)
+        content = read_file(path)
+        scene = cls.checked(*parse_json_file(content, path), path)
+        scene.content = content
+        return scene
 
     @classmethod
     def checked(cls, data: Json, style: TextStyle, path: Path) -> "SceneFile":
@@ -44,8 +52,11 @@ class SceneFile:
     def url_of(self, file: Path) -> str:
         return url_of(file.resolve(), self.folder)
 
-    def write(self) -> None:
-        write_atomically(self.path, serialize(self.data, self.style))
+    def write(self) -> bytes:
+        """Writes the file, and returns its content."""
+        content = serialize(self.data, self.style)
+        write_atomically(self.path, content)
+        return content
 
 
 def scene_stem(file_name: str) -> str:

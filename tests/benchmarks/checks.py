@@ -58,7 +58,6 @@ def let_panels_catch_up(window):
         window.session.checks.schedule()
         QApplication.processEvents()
     window.session.checks.schedule()
-    window.files.file_watcher.autosave_timer.stop()
 
 
 def lift(edited_scene, count):

@@ -97,7 +97,6 @@ def stroke_figures(window, path):
         "move_ms": statistics.median([shown(mouse, viewport, "Move", it) for it in points[1:]]),
         "release_ms": shown(mouse, viewport, "ButtonRelease", points[-1]),
         "checks_ms": cpu_ms(check),
-        "autosave_ms": cpu_ms(partial(window.files.file_watcher.recovery.save, [edited_scene])),
     }
     assert edited_scene.document.history.index() == 1
     figures["undo_ms"] = shown(edited_scene.document.undo)

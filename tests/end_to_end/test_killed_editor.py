@@ -9,7 +9,7 @@ import time
 import pytest
 
 from diorama import resources
-from diorama.editor.persistence.autosave import RecoveryStore
+from diorama.editor.persistence.recovery_store import RecoveryStore
 from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.scene.scene_file import SceneFile
 from tests.support.scenes import node, scene, write
@@ -25,7 +25,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 import diorama.runtime.physics.bullet.backend
 from diorama.editor.document.changes import SCENE_HANDLE
-from diorama.editor.persistence.file_watcher import SceneFileWatcher
+from diorama.editor.persistence.autosave import Autosaver
 from diorama.editor.session import Session
 from diorama.editor.edited_scene import EditedScene
 
@@ -39,12 +39,12 @@ for line in sys.stdin:
     application.setApplicationName(sys.argv[1])
     edited_scene = EditedScene.open(path := Path(line.strip()))
     session = Session(edited_scene)
-    watcher = SceneFileWatcher(session.scenes, session.play_mode, session.checks, session.assets, session.messages)
+    autosaver = Autosaver(session.scenes, session.play_mode, session.messages)
     print(os.getpid(), flush=True)
     for count in itertools.count(1):
         with edited_scene.document.begin("Count") as transaction:
             transaction.set(SCENE_HANDLE, ("name",), str(count))
-        watcher.autosave() if count % 3 else edited_scene.save(path)
+        autosaver.save_now() if count % 3 else edited_scene.save(path)
         os.write(1, b"%d\\n" % count)
 """
 

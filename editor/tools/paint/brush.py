@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from diorama.editor.document.burst import Burst
-from diorama.editor.document.property_layers import write_prop_or_default
+from diorama.editor.document.property_layers import draft_of, write_prop_or_default
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.tools.common.gizmo_parts import FREE_HANDLE_COLOR, circle_points
@@ -54,6 +54,11 @@ class Stroke(ToolDrag):
 
     def show_draft(self, draft: Any) -> None:
         self.draft = draft
+        edit_log = self.edited_scene.document.edit_log
+        if draft is None:
+            edit_log.drop_draft()
+        else:
+            edit_log.offered_draft = lambda: draft_of(self.node, self.final_props())
         if self.node in self.edited_scene.tree:
             self.node.show_draft(draft)
             self.edited_scene.edited.emit()

@@ -1,12 +1,12 @@
 """Unexpected exceptions in the editor."""
 
-import json
 import sys
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from diorama.panels.app.crash_reporter import CrashReporter
+from tests.support.recovery import copies_in
 
 
 def test_an_unexpected_exception_writes_a_recovery_copy_and_is_reported_once(editor, tmp_path, monkeypatch):
@@ -21,6 +21,6 @@ def test_an_unexpected_exception_writes_a_recovery_copy_and_is_reported_once(edi
         and "test_crash_reporter" in box.detailedText()
     )
     assert len(editor.window.findChildren(QMessageBox)) == 1
-    (copy,) = (tmp_path / "data").rglob("*.scene.json")
-    assert json.loads(copy.read_bytes()) == editor.data
+    (copy,) = copies_in(tmp_path / "data")
+    assert copy.scene().data == editor.data
     box.close()
