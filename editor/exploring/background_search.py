@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 class Update(NamedTuple):
     exploration: Exploration
-    cells: PaintedCells | None  # its map, ready to draw
+    cells: list[PaintedCells]  # its map, ready to draw
 
 
 class BackgroundSearch:
@@ -59,5 +59,5 @@ class BackgroundSearch:
             self.latest = Update(exploration, old.cells)
         else:
             self.latest = Update(
-                exploration, paint_map(exploration.map, exploration.traps) if exploration.map else None
+                exploration, paint_map(exploration.map, exploration.traps) if exploration.map else []
             )

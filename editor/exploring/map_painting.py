@@ -14,7 +14,10 @@ from diorama.runtime.render.frame import PaintedCells
 from diorama.runtime.render.painted_cells import paint_cells
 
 _TRAP = len(Access)  # its place in MAP_COLORS
-_MIN_OPACITY = 0.74  # below this, the colour of the ground changes the map's too much
+_FLOOR_OPACITY = 0.74  # below this, the colour of the ground changes the map's too much
+# In a side view, each floor is a band with dark edges, which shows against any sky. These are in the player's heights.
+_BAND, _EDGED_BAND = (-0.2, 0.2), (-0.27, 0.27)
+_EDGE_COLOR = (0.08, 0.09, 0.11)
 _HEIGHT_KEYS = 1 << 20
 
 
@@ -28,8 +31,8 @@ class _MapCells:
     has_room: Array
 
 
-def paint_map(reach_map: ReachMap, traps: Sequence[Trap]) -> PaintedCells:
-    """Any thread may call this."""
+def paint_map(reach_map: ReachMap, traps: Sequence[Trap]) -> list[PaintedCells]:
+    """Returns the layers to draw, from the back. Any thread may call this."""
     kinds = reach_map.access.astype(int)
     if traps:
         trapped = np.vstack([it.points for it in traps])
@@ -42,8 +45,14 @@ def paint_map(reach_map: ReachMap, traps: Sequence[Trap]) -> PaintedCells:
         _neighbours(reach_map),
         np.ones(len(kinds), bool),
     )
-    painted = paint_cells(cells, np.array(list(MAP_COLORS.values()))[kinds])
-    return painted._replace(fill_opacity=max(painted.fill_opacity, _MIN_OPACITY))
+    colors = np.array(list(MAP_COLORS.values()))[kinds]
+    if reach_map.layout is not Layout.SIDE_VIEW:
+        return [paint_cells(cells, colors)._replace(fill_opacity=_FLOOR_OPACITY)]
+    height = reach_map.agent.height
+    return [
+        paint_cells(cells, it, band=(low * height, high * height))._replace(fill_opacity=1.0)
+        for it, (low, high) in ((np.full(colors.shape, _EDGE_COLOR), _EDGED_BAND), (colors, _BAND))
+    ]
 
 
 def _cell_keys(reach_map: ReachMap, points: Array) -> Array:

@@ -26,7 +26,7 @@ class Results:
     skipped_scripts: list[str] = field(default_factory=list)  # the names of the files that are not trusted
     selected_key: Hashable = None
     exploration: Exploration | None = None
-    cells: PaintedCells | None = None
+    cells: list[PaintedCells] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     error: str = ""
     is_stale: bool = False

@@ -14,7 +14,7 @@ from diorama.runtime.render.frame import PaintedCells
 from diorama.runtime.scene.problems import SceneError, and_more
 
 _POLL_MILLISECONDS = 150
-_STALE_OPACITY = 0.3  # of the map's usual opacity
+_STALE_OPACITY = 0.25
 
 
 class ExploreRunner(QObject):
@@ -44,9 +44,8 @@ class ExploreRunner(QObject):
     @property
     def painted_cells(self) -> list[PaintedCells]:
         results = self.results
-        if not (self.is_shown and (cells := results.cells)):
-            return []
-        return [cells._replace(fill_opacity=cells.fill_opacity * _STALE_OPACITY) if results.is_stale else cells]
+        cells = results.cells if self.is_shown else []
+        return [it._replace(fill_opacity=_STALE_OPACITY) for it in cells] if results.is_stale else cells
 
     def start(self) -> None:
         """Explores the current scene, in place of any search of it that is still running."""

@@ -15,7 +15,6 @@ _INTRODUCTION = (
 _STALE = "Out of date: the scene has changed since this search began."
 _CAVEAT = "A target that was not reached may still be possible."
 _NO_TARGETS = "Pickups, checkpoints and wired triggers are targets. You can also mark any node as one."
-_MAX_ERROR_LETTERS = 600  # the Log has all of it
 
 
 class Summary(QWidget):
@@ -65,13 +64,14 @@ def _status(results: Results) -> str:
 def _warnings(results: Results) -> list[str]:
     found, warnings = results.exploration, []
     if results.error:
-        warnings.append(results.error[:_MAX_ERROR_LETTERS] + "…" * (len(results.error) > _MAX_ERROR_LETTERS))
+        first_line, _, rest = results.error.partition("\n")
+        warnings.append(f"{first_line} … The Log has the rest." if rest else first_line)
     elif found and not results.search and not found.is_complete:
         warnings.append(f"{found.activity}: the search did not finish, so it may have missed targets and traps.")
-    if results.is_stale:
+    if results.is_stale and (found or results.search):
         warnings.append(_STALE)
     if names := results.skipped_scripts:
-        warnings.append(f"Explored without {names[0]}{and_more(len(names) - 1)}, since the folder is not trusted.")
+        warnings.append(f"The folder is not trusted, so Explore skips {names[0]}{and_more(len(names) - 1)}.")
     return warnings
 
 

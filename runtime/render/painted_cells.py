@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from diorama.runtime.geometry.meshes import Mesh
-from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.navigation.agent import Agent, Layout
 from diorama.runtime.render.frame import PaintedCells
 
@@ -31,13 +31,14 @@ class CellGrid(Protocol):
     def points(self) -> Array: ...
 
 
-def paint_cells(surface: CellGrid, colors: Array, shown: Array | None = None) -> PaintedCells:
+def paint_cells(surface: CellGrid, colors: Array, shown: Array | None = None, band: Vec | None = None) -> PaintedCells:
     """Takes red, green and blue from 0 to 1 for each cell, and which cells to show: by default, those with room.
 
+    In a side view, a floor is a band, and `band` can give its lowest and highest height above the floor.
     The painted area has a solid border. Any thread may call this.
     """
     shown = surface.has_room if shown is None else shown
-    patches = _Patches.of(surface, shown)
+    patches = _Patches.of(surface, shown, band or (0, _BAND_RADII * surface.agent.radius))
     opacity = _BAND_OPACITY if surface.layout is Layout.SIDE_VIEW else _FLOOR_OPACITY
     return PaintedCells(_fill(patches, colors), _border(patches, colors), surface.cell_size, opacity)
 
@@ -56,7 +57,7 @@ class _Patches:
     slope: list[Array]
 
     @classmethod
-    def of(cls, surface: CellGrid, shown: Array) -> _Patches:
+    def of(cls, surface: CellGrid, shown: Array, band: Vec) -> _Patches:
         ground, size = surface.layout.to_ground(surface.points), surface.cell_size
         patches = cls(surface, np.flatnonzero(shown), ground, [], [], [], [], [])
         for axis in range(1 if surface.layout is Layout.SIDE_VIEW else 2):
@@ -71,8 +72,8 @@ class _Patches:
             patches.before.append(before)
             patches.after.append(after)
         if surface.layout is Layout.SIDE_VIEW:
-            patches.low.append(np.zeros(len(ground)))
-            patches.high.append(np.full(len(ground), _BAND_RADII * surface.agent.radius))
+            patches.low.append(np.full(len(ground), band[0]))
+            patches.high.append(np.full(len(ground), band[1]))
             patches.slope.append(np.ones(len(ground)))  # so that the second axis goes up
         return patches
 

@@ -132,6 +132,7 @@ class Search:
 
     def _run_round(self, jobs: Sequence[Job]) -> list[Any]:
         self._round, self._share_done = self._round + 1, 0.0
+        self._on_change(self.so_far())
         results: dict[int, Any] = {}
         for index, result in self._pool.run(jobs, self._take_report):
             results[index] = result

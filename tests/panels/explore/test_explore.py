@@ -178,7 +178,7 @@ def test_it_gets_unsaved_prefabs_and_only_trusted_scripts(editor, scripted, qtbo
     scenes.open_tab(main)
     explore(editor)
     assert scripted.calls[-1][0].scripts is None
-    assert texts(editor)[2] == "Explored without door.py, since the folder is not trusted."
+    assert texts(editor)[2] == "The folder is not trusted, so Explore skips door.py."
     change(part, "Step", "enabled", False)
     qtbot.waitUntil(lambda: editor.session.explore.results.is_stale)
 
