@@ -5,5 +5,5 @@ MAP_COLORS = {  # in the order of Access, and then the cells of a trap
     "By jumping": (0.62, 0.84, 1.0),
     "By a tight jump": (1.0, 0.78, 0.05),
     "Not reached": (0.92, 0.12, 0.42),
-    "Trap": (0.2, 0.03, 0.34),
+    "Trap": (0.33, 0.04, 0.5),
 }

@@ -20,9 +20,9 @@ class FindingActions:
         self._window, self._session, self._panes, self._player = window, session, panes, player
 
     def select(self, finding: Finding) -> None:
-        """Selects a finding and its node."""
+        """Selects a finding, and a surprise's node. A target's gizmo would hide how near the player came to it."""
         edited_scene = self._session.scenes.current
-        node = edited_scene.tree.find(finding.path) if finding.path else None
+        node = edited_scene.tree.find(finding.path) if finding.status is Status.SURPRISE else None
         edited_scene.selection.set([node] if node else [])
         self._session.explore.select(finding)
 

@@ -1,16 +1,19 @@
 """The markers of the findings over one viewport, and what a click on one does."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtCore import QEvent, QObject, QPointF, QRect, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from diorama.editor.exploring.report import Finding, Status
 from diorama.editor.session import Session
 from diorama.panels.explore.badges import badge, status_color
 from diorama.panels.explore.finding_actions import FindingActions
+from diorama.panels.explore.labels import hover_label, paint_labels, short_label
 from diorama.panels.explore.run_painting import paint_gap, paint_player, paint_trail
-from diorama.panels.theme import COLORS
 from diorama.panels.viewport.viewport import Viewport
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
@@ -18,8 +21,7 @@ from diorama.runtime.geometry.view import View
 _RADIUS, _SELECTED_RADIUS = 11, 14
 _LIFT_PIXELS = 20  # a marker stands above its target, which can then still be seen and clicked
 _LIFT_METRES, _MAX_EXTRA_LIFT_PIXELS = 0.4, 40
-_LABEL_FILL = QColor(20, 23, 29, 230)
-_MAX_LABEL_PIXELS = 280
+_MAX_LABELS = 12
 
 
 class FindingMarkers(QWidget):
@@ -66,11 +68,8 @@ class FindingMarkers(QWidget):
             for finding, centre in sorted(centres.items(), key=lambda it: it[0] is selected):
                 is_large = finding in (selected, self._hovered)
                 _paint_marker(painter, finding.status, centre, _SELECTED_RADIUS if is_large else _RADIUS)
-            if selected and selected in centres and selected is not self._hovered and selected.problem:
-                self._paint_label(painter, selected, centres[selected], selected.detail)
-            if (hovered := self._hovered) and hovered in centres:
-                painter.setOpacity(1)
-                self._paint_label(painter, hovered, centres[hovered], _hover_text(hovered))
+            painter.setOpacity(1)
+            paint_labels(painter, self.width(), islice(self._labels(centres), _MAX_LABELS))
 
     def _refresh(self) -> None:
         explore = self._session.explore
@@ -95,7 +94,7 @@ class FindingMarkers(QWidget):
         elif kind == QEvent.Type.MouseButtonRelease and is_left and (pressed := self._pressed):
             self._pressed = None
             if (finding := self._finding_under(event)) and finding.key == pressed.key:
-                (self._actions.watch if finding.status is Status.REACHED else self._actions.select)(finding)
+                (self._actions.watch if self._click_watches(finding) else self._actions.select)(finding)
             return True
         elif kind != QEvent.Type.MouseButtonRelease and is_left:
             is_double = kind == QEvent.Type.MouseButtonDblClick
@@ -133,21 +132,22 @@ class FindingMarkers(QWidget):
         if finding.nearest is not None:
             paint_gap(painter, view, finding.nearest, finding.position, status_color(finding.status))
 
-    def _paint_label(self, painter: QPainter, finding: Finding, centre: Array, text: str) -> None:
-        """Paints it beside the marker, on the side that has room."""
-        font, flags = QFont(self.font()), Qt.TextFlag.TextWordWrap
-        font.setWeight(QFont.Weight.DemiBold)
-        size = QFontMetrics(font).boundingRect(QRect(0, 0, _MAX_LABEL_PIXELS, 0), flags, text).size()
-        box = QRectF(0, 0, size.width() + 18, size.height() + 10)
-        box.moveTopLeft(QPointF(centre[0] + _SELECTED_RADIUS + 6, max(centre[1] - box.height() / 2, 2)))
-        if box.right() > self.width():
-            box.moveRight(centre[0] - _SELECTED_RADIUS - 6)
-        painter.setPen(status_color(finding.status))
-        painter.setBrush(_LABEL_FILL)
-        painter.drawRoundedRect(box, 6, 6)
-        painter.setFont(font)
-        painter.setPen(QColor(COLORS["text"]))
-        painter.drawText(box.adjusted(9, 5, 0, 0), flags, text)
+    def _labels(self, centres: dict[Finding, Array]) -> Iterator[tuple[Finding, Array, str]]:
+        """Yields the most important first."""
+        results, hovered = self._session.explore.results, self._hovered
+        selected = results.selected
+        if hovered and hovered in centres:
+            yield hovered, centres[hovered], hover_label(hovered, self._click_watches(hovered))
+        if selected and selected in centres and selected is not hovered and selected.problem:
+            yield selected, centres[selected], selected.detail
+        for finding in [] if results.is_stale else reversed(centres):
+            if finding not in (hovered, selected) and (text := short_label(finding)):
+                yield finding, centres[finding], text
+
+    def _click_watches(self, finding: Finding) -> bool:
+        """The first click on a missed target or a surprise only selects it, which shows where its run ends."""
+        is_selected = finding is self._session.explore.results.selected
+        return bool(finding.proof) and (finding.status in (Status.REACHED, Status.TRAP) or is_selected)
 
 
 def _paint_marker(painter: QPainter, status: Status, centre: Array, radius: int) -> None:
@@ -160,9 +160,3 @@ def _paint_marker(painter: QPainter, status: Status, centre: Array, radius: int)
         QPolygonF([QPointF(x - 6, y + radius - 3), QPointF(x + 6, y + radius - 3), QPointF(x, y + radius + 6)])
     )
     badge(status, has_rim=True).paint(painter, QRect(int(x) - radius, int(y) - radius, 2 * radius, 2 * radius))
-
-
-def _hover_text(finding: Finding) -> str:
-    if finding.status is Status.REACHED:
-        return f"{finding.title}: reached in {finding.detail}. Click to watch."
-    return f"{finding.title}: {finding.detail or finding.status.value.lower()}"

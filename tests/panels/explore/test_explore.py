@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from diorama.editor.edited_scene import EditedScene
@@ -13,12 +14,14 @@ from diorama.editor.explore.search import search
 from diorama.editor.exploring import runner
 from diorama.editor.exploring.colors import MAP_COLORS
 from diorama.editor.settings.script_trust import set_trusted
+from diorama.panels.explore import markers
 from diorama.panels.explore.markers import FindingMarkers
 from diorama.runtime.input.tape import Tape
 from tests.support.editor_driver import LEFT, grab_unsmoothed
 from tests.support.explorations import ScriptedSearch, at, floor_map, proof
 from tests.support.gameplay import area, player
-from tests.support.scenes import change
+from tests.support.keyframe_editing import door_scene
+from tests.support.scenes import change, write
 from tests.support.spaces import SPACE_2D
 
 
@@ -79,8 +82,8 @@ def click_row(editor, start):
 
 
 def marker_pixels(editor):
-    markers = editor.viewport.findChild(FindingMarkers)
-    return {it.title: pixel for it, pixel in markers.centres().items()} if markers.isVisible() else {}
+    overlay = editor.viewport.findChild(FindingMarkers)
+    return {it.title: pixel for it, pixel in overlay.centres().items()} if overlay.isVisible() else {}
 
 
 def test_the_map_and_markers_are_painted_until_they_are_hidden(editor, space, scripted):
@@ -102,7 +105,7 @@ def test_the_map_and_markers_are_painted_until_they_are_hidden(editor, space, sc
 def test_findings_are_listed_framed_watched_and_saved(editor, scripted, tmp_path):
     space = SPACE_2D
     trap = Trap(at(space, 3.5, 0.8), "/root/Floor", np.array([at(space, 3.5, 0)]), proof(space, 3.5))
-    wall = Surprise(SurpriseKind.INVISIBLE_WALL, "/root/Gone", "Explore met a <b>wall</b>.", at(space, -3, 1))
+    wall = Surprise(SurpriseKind.INVISIBLE_WALL, "/root/Floor", "Explore met a <b>wall</b>.", at(space, -3, 1))
     scripted.found = replace(findings(space), traps=(trap,), surprises=(wall,))
     editor.show(level(space))
     explore(editor)
@@ -111,10 +114,11 @@ def test_findings_are_listed_framed_watched_and_saved(editor, scripted, tmp_path
     assert listed(editor)[-4:] == ["Reached (1)", "Low 6.2 s", "Not tried", "Explore does not swim."]
     assert problems(editor)[::2] == ["Explore did not reach this: 0.8 m too high.", wall.message]
 
-    click_row(editor, "Gone")
+    click_row(editor, "Floor")
     assert not editor.window.explore.watch.isEnabled()
+    assert editor.edited_scene.selection.nodes == [editor.node("Floor")]
     click_row(editor, "High")
-    assert editor.edited_scene.selection.nodes == [editor.node("High")]
+    assert editor.edited_scene.selection.nodes == []
     assert space.read(editor.viewport.view.eye) == pytest.approx([-2, 4.5])
     with editor.answering_dialogs(tmp_path / "high.tape.json"):
         editor.window.explore.save.click()
@@ -127,6 +131,55 @@ def test_findings_are_listed_framed_watched_and_saved(editor, scripted, tmp_path
     assert (run.game.ticks, run.game.start.steps) == (10, 370)
     editor.window.explore.watch_all.click()
     assert editor.session.play_mode.run.game.ticks == 0
+
+
+def test_a_trap_is_watched_at_one_click_and_a_missed_target_at_the_second(editor, scripted, monkeypatch):
+    space, labels = SPACE_2D, []
+    trap = Trap(at(space, 0, 3), "", np.array([at(space, 3.5, 0)]), proof(space, 3.5, steps=45))
+    scripted.found = replace(findings(space), traps=(trap,))
+    monkeypatch.setattr(markers, "paint_labels", lambda _, __, shown: labels.append([text for *_, text in shown]))
+    editor.show(level(space))
+    explore(editor)
+    click_row(editor, "High")
+    editor.session.explore.select(None)
+    editor.viewport.findChild(FindingMarkers).repaint()
+    assert labels[-1] == ["0.8 m too high", "Trap: no way out"]
+
+    def steps_watched_after_clicking(title):
+        editor.click(marker_pixels(editor)[title])
+        run = editor.session.play_mode.run
+        return run and run.game.start.steps
+
+    assert [steps_watched_after_clicking("High") for _ in range(2)] == [None, 30]
+    editor.window.commands["stop"].trigger()
+    assert steps_watched_after_clicking("Trap") == 45
+
+
+def test_the_results_outlast_a_reload_of_the_file(editor, scripted, qtbot, tmp_path):
+    path = write(tmp_path / "level.scene.json", level(SPACE_2D))
+    editor.window.files.open_path(path)
+    explore(editor)
+    write(path, level(SPACE_2D, SPACE_2D.block("Step", (-2, 2), (1, 1))))
+    qtbot.waitUntil(lambda: editor.node("Step") is not None)
+    assert texts(editor)[0] == "1 of 2 targets reached"
+    assert texts(editor)[2].startswith("Out of date")
+    explore(editor)
+    assert list(scripted.calls[-1][1].old_tapes) == [scripted.found.targets[0].proof.tape]
+
+
+def test_an_animation_preview_is_neither_explored_nor_an_edit(editor, scripted, qtbot):
+    editor.show(data := door_scene(SPACE_2D))
+    before = json.loads(json.dumps(data))
+    editor.select("Door")
+    editor.window.dock_layout.raise_dock("Animation")
+    panel = editor.window.animation.panel
+    qtbot.waitUntil(panel.tracks.dope_sheet.isVisible)
+    QTest.mouseClick(panel.tracks.dope_sheet, LEFT, pos=QPoint(round(panel.tracks.axis.x_of(0.5)), 8))
+    explore(editor)
+    assert editor.node("Door").position != (0, -100)
+    assert scripted.calls[-1][0].data == before
+    qtbot.wait(20)
+    assert not editor.session.explore.results.is_stale
 
 
 def test_an_edit_marks_the_results_stale_and_a_rerun_gets_the_old_proofs(editor, scripted, qtbot):
