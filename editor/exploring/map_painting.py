@@ -14,7 +14,7 @@ from diorama.runtime.render.frame import PaintedCells
 from diorama.runtime.render.painted_cells import paint_cells
 
 _TRAP = len(Access)  # its place in MAP_COLORS
-_FLOOR_OPACITY = 0.74  # below this, the colour of the ground changes the map's too much
+_FLOOR_OPACITY = 0.85  # below this, the colour of the ground changes the map's too much
 # In a side view, each floor is a band with dark edges, which shows against any sky. It lies under the floor, where it
 # hides neither the player nor a collider's wireframe. These are in the player's heights.
 _BAND, _EDGED_BAND = (-0.5, -0.07), (-0.57, 0.0)
