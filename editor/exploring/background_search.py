@@ -58,6 +58,4 @@ class BackgroundSearch:
         if old and old.exploration.map is exploration.map and old.exploration.traps == exploration.traps:
             self.latest = Update(exploration, old.cells)
         else:
-            self.latest = Update(
-                exploration, paint_map(exploration.map, exploration.traps) if exploration.map else []
-            )
+            self.latest = Update(exploration, paint_map(exploration.map, exploration.traps) if exploration.map else [])
