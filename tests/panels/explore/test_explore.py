@@ -160,9 +160,9 @@ def test_the_results_outlast_a_reload_of_the_file(editor, scripted, qtbot, tmp_p
     editor.window.files.open_path(path)
     explore(editor)
     write(path, level(SPACE_2D, SPACE_2D.block("Step", (-2, 2), (1, 1))))
-    qtbot.waitUntil(lambda: editor.node("Step") is not None)
+    qtbot.waitUntil(lambda: texts(editor)[2].startswith("Out of date"))
+    assert editor.node("Step")
     assert texts(editor)[0] == "1 of 2 targets reached"
-    assert texts(editor)[2].startswith("Out of date")
     explore(editor)
     assert list(scripted.calls[-1][1].old_tapes) == [scripted.found.targets[0].proof.tape]
 
