@@ -10,9 +10,8 @@ from pathlib import Path, PurePosixPath
 
 from diorama.editor.build_game.build_files import BuildFiles, Progress
 from diorama.runtime.scene.files import make_folder, read_json, write_atomically
+from diorama.runtime.scene.game_file import MANIFEST_NAME
 from diorama.runtime.scene.problems import SceneError, and_more
-
-MANIFEST_NAME = ".diorama-build.json"  # lists each file that a build wrote, with its checksum
 
 _STAGING_NAME = ".diorama-build.tmp"
 

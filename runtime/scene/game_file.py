@@ -10,6 +10,7 @@ from diorama.runtime.scene.problems import SceneError
 
 GAME_FILE_NAME = "game.json"
 ICON_FILE_NAME = "icon.png"
+MANIFEST_NAME = ".diorama-build.json"  # lists each file that a build wrote, with its checksum
 
 
 @dataclass(frozen=True)

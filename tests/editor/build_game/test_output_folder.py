@@ -5,7 +5,8 @@ import json
 import pytest
 
 from diorama.editor.build_game.build_files import BuildFile, ignore_progress
-from diorama.editor.build_game.output_folder import MANIFEST_NAME, check_output_folder, write_build
+from diorama.editor.build_game.output_folder import check_output_folder, write_build
+from diorama.runtime.scene.game_file import MANIFEST_NAME
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import Cancelled
 
