@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from diorama.editor.checks.path_index import PathIndex
+from diorama.runtime.behaviors.flow.game_flow import GameFlow
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.keyframes.player import AnimationPlayer
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.tree.observer import TreeObserver
@@ -118,4 +120,13 @@ def _outline(node: Node) -> tuple[object, ...]:
     outline: list[object] = [node.name, type(node), node.script, type(node.behavior), node.generated_element_count]
     for raw, scope, diagnostics in node.prop_layers:
         outline += (scope, raw.get("uid"), *diagnostics.entries)
-    return tuple(outline)
+    return (*outline, *_read_by_connections(node))
+
+
+def _read_by_connections(node: Node) -> Iterator[object]:
+    """Yields the props on which the problems of a connection to the node depend."""
+    yield tuple(node.groups)
+    if isinstance(node, AnimationPlayer):
+        yield tuple(node.get("clips"))
+    if isinstance(node.behavior, GameFlow):
+        yield bool(node.behavior.next_scene)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from diorama.runtime.behaviors.flow.game_flow import GameFlow
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.node import Node, behaviors_of, script_nodes_of
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
@@ -12,7 +13,7 @@ from diorama.runtime.scene.diagnostics import Diagnostic, Incanto
 from diorama.runtime.scene.problems import did_you_mean
 from diorama.runtime.tree.autoloads import trees_in_game
 from diorama.runtime.tree.connections.declared import Connection, audience_of, first_handler, handlers_of, signals_of
-from diorama.runtime.tree.connections.signal_catalog import signal_info
+from diorama.runtime.tree.connections.signal_catalog import ValueKind, signal_info
 from diorama.runtime.tree.connections.value_faults import argument_fault, filter_fault
 from diorama.runtime.tree.scene_tree import tree_of
 
@@ -75,6 +76,16 @@ def _value_problems(connection: Connection) -> Iterator[Diagnostic]:
         yield Diagnostic("warning", "impossible-filter", message)
     if message := argument_fault(declared, info, _handler_in_game(connection)):
         yield Diagnostic("warning", "wrong-arguments", message)
+    may_name_a_file = declared["args"] or not info or ValueKind.TEXT in info.values.values()
+    if declared["handler"] == "changeScene" and not may_name_a_file:
+        yield from _flows_without_next_scene(connection)
+
+
+def _flows_without_next_scene(connection: Connection) -> Iterator[Diagnostic]:
+    for node in _audience_in_game(connection):
+        if isinstance(flow := node.handler_owner("changeScene"), GameFlow) and not flow.next_scene:
+            message = f"'changeScene' has nowhere to go. Set the Next Scene of {node.path}, or give it a file."
+            yield Diagnostic("warning", "no-next-scene", message)
 
 
 def _missing_handler(connection: Connection, behaviors: BehaviorTypes) -> Iterator[Diagnostic]:

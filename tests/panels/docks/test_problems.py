@@ -8,7 +8,8 @@ from diorama.editor.checks.check import Check
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations import hierarchy
 from tests.support.editor_driver import LEFT
-from tests.support.scenes import as_file, box, node, scene
+from tests.support.plugins import problem_items
+from tests.support.scenes import as_file, box, change, node, scene, write
 
 
 def test_a_connection_left_dangling_is_reported_and_is_a_problem_until_it_is_removed(editor, qtbot):
@@ -113,3 +114,25 @@ def test_a_long_list_is_cut_short_and_follows_an_edit(editor, qtbot):
     assert problems.topLevelItem(500).text(1).startswith("2 more.")
     hierarchy.delete(editor.edited_scene, editor.edited_scene.tree.root.children[:3])
     qtbot.waitUntil(lambda: listed(editor) == [f"/root/G{n}" for n in range(3, 502)])
+
+
+def test_a_button_that_changes_to_no_scene_is_a_problem_until_it_has_one(editor, qtbot, tmp_path):
+    write(tmp_path / "level.scene.json", scene())
+    flow = node("Flow", "Node", script={"name": "GameFlow", "props": {"pauseAction": "", "restartAction": ""}})
+    wire = {"from": "Hud/Play", "signal": "pressed", "to": "Flow", "handler": "changeScene"}
+    menu = scene(node("Hud", "HudLayer", node("Play", "UiButton")), flow, connections=[wire])
+    editor.window.files.open_path(write(tmp_path / "menu.scene.json", menu))
+    qtbot.waitUntil(lambda: bool(problem_items(editor, "nowhere to go")))
+    editor.select("Flow")
+    editor.enter("script.props.nextScene", "level.scene.json")
+    qtbot.waitUntil(lambda: not problem_items(editor, "nowhere to go"))
+
+
+def test_a_connection_to_a_clip_is_a_problem_while_the_clip_is_missing(editor, qtbot):
+    clips = {"Open": {"length": 1}, "Shut": {"length": 1}}
+    wire = {"from": "Clock", "signal": "timeout", "to": "Door", "handler": "play", "args": ["Open"]}
+    editor.show(scene(node("Clock", "Timer"), node("Door", "AnimationPlayer", clips=clips), connections=[wire]))
+    change(editor.edited_scene, "Door", "clips", {"Shut": {"length": 1}})
+    qtbot.waitUntil(lambda: bool(problem_items(editor, "'Open'")))
+    editor.edited_scene.document.undo()
+    qtbot.waitUntil(lambda: not problem_items(editor, "'Open'"))
