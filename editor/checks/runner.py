@@ -54,6 +54,11 @@ class CheckRunner(QObject):
         return self._checker.diagnostics or []
 
     @property
+    def has_passed(self) -> bool:
+        """Whether the current scene is known to have no error, as it is now."""
+        return self.is_up_to_date and all(it.diagnostic.severity != "error" for it in self.diagnostics[:1])
+
+    @property
     def diagnostics_by_node(self) -> dict[Node, list[SceneDiagnostic]]:
         return self._checker.by_node
 

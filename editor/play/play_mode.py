@@ -5,15 +5,17 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.document.scene_access import SceneAccess
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.play.play_changes import PlayModeChanges
 from diorama.editor.play.play_session import PlaySession
 from diorama.editor.play.replay.monitors import Monitors
 from diorama.editor.play.replay.watches import Watch
-from diorama.editor.play.scene_snapshot import snapshot_builder
+from diorama.editor.play.scene_snapshot import snapshot_builder, unsaved_prefabs
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.runtime.input.tape import Tape
+from diorama.runtime.tree.autoloads import autoloads_of
 
 
 class PlayMode(QObject):
@@ -21,9 +23,10 @@ class PlayMode(QObject):
     changed = Signal()  # play started or stopped, or the game loaded another tree
     scrubbed = Signal()
 
-    def __init__(self, scenes: OpenScenes) -> None:
+    def __init__(self, scenes: OpenScenes, checks: CheckRunner) -> None:
         super().__init__()
         self._scenes = scenes
+        self._checks = checks
         self.run: PlaySession | None = None
         self.tape: Tape | None = None  # the tape and the monitors are of the latest run, and stay after Stop
         self.monitors = Monitors()
@@ -60,7 +63,8 @@ class PlayMode(QObject):
         self.about_to_start.emit()
         edited_scene, changes, watches = self._scenes.current, self.changes, self.watches
         build = snapshot_builder(edited_scene, self._scenes.all)
-        return lambda: PlaySession(edited_scene, changes, build(), tape, watches)
+        is_checked = self._is_game_checked()  # only now, since reloading scripts makes the checks out of date
+        return lambda: PlaySession(edited_scene, changes, build(), tape, watches, is_checked)
 
     def set_run(self, run: PlaySession) -> None:
         """Makes `run` the current run, replacing any that is in progress."""
@@ -88,6 +92,15 @@ class PlayMode(QObject):
             selection.set(selection.nodes)  # without what the game spawned
             self.changed.emit()
             run.close()
+
+    def _is_game_checked(self) -> bool:
+        """Returns whether the editor's checks have seen the very nodes that the game will have, and found no error."""
+        edited_scene = self._scenes.current
+        return self._checks.has_passed and not (
+            edited_scene.document.preview
+            or autoloads_of(edited_scene.tree)
+            or unsaved_prefabs(edited_scene, self._scenes.all)
+        )
 
     def _forget(self, edited_scene: EditedScene) -> None:
         self._changes.pop(edited_scene, None)

@@ -32,6 +32,7 @@ class PlaySession:
         tree: SceneTree | None = None,
         start: Tape | None = None,
         watches: list[Watch] | None = None,
+        is_checked: bool = False,
     ) -> None:
         """Starts a game that replays the steps of `start`, and then takes the player's input.
 
@@ -40,7 +41,7 @@ class PlaySession:
         self._edited_scene = edited_scene
         self._play_changes = play_changes or PlayModeChanges(edited_scene)
         self._first_tree = tree or snapshot_builder(edited_scene)()
-        game = self.game = Game(self._first_tree, start)
+        game = self.game = Game(self._first_tree, start, is_checked)
         if game.start.steps:
             game.input.replay(game.start.events, until=game.start.steps)
         self.tape = record_tape(game)

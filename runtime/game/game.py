@@ -46,10 +46,11 @@ class Game:
     _stage: Stage | None
     _pick_cache: dict[Size, Node | None]
 
-    def __init__(self, tree: SceneTree, start: Tape | None = None) -> None:
+    def __init__(self, tree: SceneTree, start: Tape | None = None, is_checked: bool = False) -> None:
         """Takes over a freshly built tree. `start` gives the seed, set-up and stored data, and is not replayed.
 
-        Raises SceneError if the scene has errors, and GameError if a node fails to start.
+        Raises SceneError if the scene has errors, and GameError if a node fails to start. With `is_checked`, the caller
+        knows that there are no errors, and they are not looked for.
         """
         self.start = start or Tape()
         self.random = random.Random(self.start.seed)
@@ -67,7 +68,7 @@ class Game:
         self._pending_edits: list[TapeEvent] = []
         self._next_scene: tuple[SceneTree, Callable[[Game], None] | None] | None = None
         self._autoloads = AutoloadState()
-        self._set_tree(_prepare_for_play(tree))
+        self._set_tree(_prepare_for_play(tree, is_checked))
         try:
             for edit in self.start.setup:
                 apply_change(tree, edit)
@@ -264,10 +265,11 @@ class Game:
             self._callbacks.remove_freed()
 
 
-def _prepare_for_play(tree: SceneTree) -> SceneTree:
+def _prepare_for_play(tree: SceneTree, is_checked: bool = False) -> SceneTree:
     add_autoloads(tree)
     for node in tree.nodes.values():  # otherwise the run would depend on when assets finish loading
         node.finish_loading()
     tree.panorama.wait_until_loaded()
-    raise_on_errors(it.problem for it in validate(tree))
+    if not is_checked:
+        raise_on_errors(it.problem for it in validate(tree))
     return tree

@@ -43,37 +43,38 @@ class PoseTable:
     def __init__(self) -> None:
         for name, (shape, kind) in _COLUMNS.items():
             setattr(self, name, np.zeros((64, *shape), kind))
-        self._local[WORLD] = self._before[WORLD] = self._rigid[WORLD] = _IDENTITY_POSE
+        self._reset(slice(None))
+        self._rigid[WORLD] = _IDENTITY_POSE
         self._matrix[WORLD] = np.eye(4)
-        self._free = list(range(len(self._local) - 1, WORLD, -1))
+        self._released: list[int] = []
+        self._first_unused = WORLD + 1  # from here on, slots already hold the identity
         self._levels: list[Array] | None = None
         self._last_placed: tuple[Array, set[int] | None] | None = None  # a solver places the same slots each step
         self._stepping = False
         self.version = self._rigid_version = self._matrix_version = 0  # increases with each write
 
     def allocate(self, parent: int = WORLD) -> int:
-        if not self._free:
-            self._free = list(range(2 * len(self._local) - 1, len(self._local) - 1, -1))
-            for name in _COLUMNS:
-                column = getattr(self, name)
-                setattr(self, name, np.concatenate([column, np.zeros_like(column)]))
-        slot = self._free.pop()
-        self._local[slot] = self._before[slot] = _IDENTITY_POSE
-        self._scale[slot] = 1
-        self._placed[slot] = False
+        if self._released:
+            slot = self._released.pop()
+            self._reset(slot)
+        else:
+            slot = self._first_unused
+            self._first_unused += 1
+            if slot == len(self._local):
+                self._grow()
         self.set_parent(slot, parent)
         return slot
 
     def set_parent(self, slot: int, parent: int) -> None:
         """Sets a slot's parent. When a subtree moves, call it for each of its slots, parents first."""
         self._parent[slot] = parent
-        self._depth[slot] = self._depth[parent] + 1
+        self._depth[slot] = self._depth.item(parent) + 1
         self._levels = self._last_placed = None
         self._mark(slot)
 
     def release(self, slot: int) -> None:
         self._depth[slot] = 0
-        self._free.append(slot)
+        self._released.append(slot)
         self._levels = self._last_placed = None
 
     def set_position(self, slot: int, position: Sequence[float]) -> None:
@@ -184,6 +185,18 @@ class PoseTable:
         local[moving, 3:] = rotations.slerp(start[:, 3:], end[:, 3:], amount)
         self._compose_matrices(matrices, local, moving)
         return matrices
+
+    def _grow(self) -> None:
+        length = len(self._local)
+        for name in _COLUMNS:
+            column = getattr(self, name)
+            setattr(self, name, np.concatenate([column, np.zeros_like(column)]))
+        self._reset(slice(length, None))
+
+    def _reset(self, slots: int | slice) -> None:
+        self._local[slots] = self._before[slots] = _IDENTITY_POSE
+        self._scale[slots] = 1
+        self._placed[slots] = False
 
     def _mark(self, slots: int | Array) -> None:
         self.version += 1

@@ -105,7 +105,8 @@ class Node(Reflected):
         while pending:
             node = pending.pop()
             yield node
-            pending.extend(reversed(node.children))
+            if node.children:
+                pending += node.children[::-1]
 
     def self_and_ancestors(self) -> Iterator[Node]:
         """Yields this node, then its ancestors."""

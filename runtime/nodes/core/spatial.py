@@ -124,7 +124,7 @@ class Spatial(Node):
             if name == "position":
                 return tuple(pose[: self.dimension].tolist())
             return self.rotation_prop_from_matrix(rotations.to_matrix(pose[3:]))
-        return Node.get(self, name)  # `super` is slow, and this is hot
+        return self.values[name] if name in self.values else self.fields[name].default  # too hot for `super`
 
     def sync_prop(self, name: str) -> None:
         if name in TRANSFORM_PROPS:

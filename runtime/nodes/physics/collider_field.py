@@ -17,10 +17,12 @@ from diorama.runtime.nodes.physics.shape_fields import (
     part_pose,
     points_of,
 )
+from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.fields.containers import Values, Variant
 from diorama.runtime.scene.json_address import Address, as_json
 from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.values import FrozenDict
 
 if TYPE_CHECKING:
     from diorama.runtime.nodes.physics.bodies import Body
@@ -30,10 +32,23 @@ SWITCH_OFF_HINT = "To switch a body off, set 'enabled' to false."
 _SHAPE_SUGGESTIONS = {"box": "rect", "rect": "box", "sphere": "circle", "circle": "sphere", "ball": "sphere"}
 
 
+class ColliderValues(FrozenDict):
+    """A collider that keeps its shape, once that is built. Clones and Play share the values, and so the shape."""
+
+    __slots__ = ("placed",)
+
+    def __init__(self, values: Values) -> None:
+        super().__init__(values)
+        self.placed: PlacedShape | None = None
+
+
 class ColliderField(Variant):
     def __init__(self, cases: dict[str, ShapeRecord]) -> None:
         super().__init__("The shape that it collides with.", "shape", cases, affects=Affects.SHAPE | Affects.BODY)
         self.shapes = cases
+
+    def convert(self, value: Json, at: Address, diagnostics: Diagnostics) -> Values:
+        return ColliderValues(super().convert(value, at, diagnostics))
 
     def coerce(self, value: Any, at: Address) -> Values:
         try:
@@ -77,13 +92,18 @@ class ColliderField(Variant):
         return self.initial_value(name, holder)
 
     def placed_shape(self, collider: Values, body: Body) -> PlacedShape | None:
+        if isinstance(collider, ColliderValues) and collider.placed:
+            return collider.placed
         if not collider or "error" in collider:
             return None
         if collider["shape"] == tile_areas.TILES_SHAPE:
             return tile_areas.tagged_tiles_shape(body)
         if build := self.shapes[collider["shape"]].build:
             rotation = part_pose(collider)[1] if is_turned(collider) else None
-            return PlacedShape.at(build(collider), collider["offset"], rotation)
+            placed = PlacedShape.at(build(collider), collider["offset"], rotation)
+            if isinstance(collider, ColliderValues):
+                collider.placed = placed
+            return placed
         return collider_fitting.auto_shape(body, collider["offset"], body.is_movable_body, collider["shape"])
 
     def fitted_to(

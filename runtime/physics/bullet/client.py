@@ -57,7 +57,9 @@ class BulletClient(BoundClient):
         self._reusable_id_count = 0  # an upper bound; pybullet reuses the ids of removed bodies
         self.setPhysicsEngineParameter(enableFileCaching=False)  # or it would keep each mesh file for ever
         # A body with no visual shape has its collision shape copied for pybullet's renderer, which is never used.
-        self._visual_shape = self.createVisualShape(pybullet.GEOM_BOX, halfExtents=(1, 1, 1))
+        # This one is copied for each body too, so it is the smallest there is.
+        triangle = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
+        self._visual_shape = self.createVisualShape(pybullet.GEOM_MESH, vertices=triangle, indices=[0, 1, 2])
 
     def close(self) -> None:
         if self.idle_ids:

@@ -231,22 +231,22 @@ def _target_poses(shaped: list[tuple[Body, PlacedShape]]) -> Array:
 
 
 def _body_params(node: Body) -> BodyParams:
-    params = BodyParams(
-        enabled=node.enabled,
-        one_way=node.values.get("collider", {}).get("oneWay", False),
-        collision_filter=node.collision_filter,
-    )
+    params = {
+        "enabled": node.enabled,
+        "one_way": node.values.get("collider", {}).get("oneWay", False),
+        "collision_filter": node.collision_filter,
+    }
     if isinstance(node, PhysicsMaterialBody):
-        params = params._replace(friction=node.friction, restitution=node.restitution)
+        params |= {"friction": node.friction, "restitution": node.restitution}
     if isinstance(node, RigidBody):
-        params = params._replace(
-            mass=node.mass,
-            gravity_scale=node.gravity_scale,
-            fixed_rotation=node.fixed_rotation,
-            linear_damping=max(node.linear_damping, 0),
-            angular_damping=max(node.angular_damping, 0),
-        )
-    return params
+        params |= {
+            "mass": node.mass,
+            "gravity_scale": node.gravity_scale,
+            "fixed_rotation": node.fixed_rotation,
+            "linear_damping": max(node.linear_damping, 0),
+            "angular_damping": max(node.angular_damping, 0),
+        }
+    return BodyParams(**params)
 
 
 def written_velocity(node: Body, prop: str) -> Array:

@@ -30,6 +30,7 @@ from diorama.runtime.tree.loading.project import (
     Project,
     too_many_nodes,
 )
+from diorama.runtime.tree.loading.readings import NodeReading
 from diorama.runtime.tree.scene_tree import SceneTree
 from diorama.runtime.tree.scripts.reserved_names import is_reserved_class_name
 from diorama.runtime.tree.scripts.script_folder import SCRIPT_FAILED
@@ -43,12 +44,30 @@ class _ParsedNode(NamedTuple):
     keys: list[Values]  # one for each source
     values: Values
 
+    def reading(self) -> NodeReading:
+        own, innermost = self.keys[0], self.keys[-1]
+        groups = tuple(dict.fromkeys([group for keys in self.keys for group in keys["groups"]]))
+        script = next((keys["script"] for keys in self.keys if keys["script"]["name"]), own["script"])
+        type_name = innermost["type"] or "Node"
+        return NodeReading(
+            self.node_type, type_name, own["name"], groups, script["name"], script["props"], self.values, self.sources
+        )
+
 
 class TreeBuilder:
     """Builds and updates a SceneTree. An invalid value never stops it: the node records it and uses the default."""
 
-    def __init__(self, scene: SceneFile, project: Project | None = None, handle_of: HandleOf | None = None) -> None:
-        """Builds the tree. `handle_of` returns a raw node's handle. Raises SceneError only past the size limits."""
+    def __init__(
+        self,
+        scene: SceneFile,
+        project: Project | None = None,
+        handle_of: HandleOf | None = None,
+        readings: dict[NodeKey, NodeReading] | None = None,
+    ) -> None:
+        """Builds the tree. `handle_of` returns a raw node's handle. Raises SceneError only past the size limits.
+
+        A node that is in `readings` is built from that, and its JSON is not read.
+        """
         self.project = project or Project()
         self.project.check_size_limits(scene)
         self._counter = itertools.count(1)
@@ -57,7 +76,9 @@ class TreeBuilder:
         self.tree = SceneTree(scene, self)
         self._node_count = 0
         self._bulk_left: float = MAX_ELEMENTS
+        self._readings = readings or {}
         self.tree.set_root(self._build(scene.data["root"], self.tree.scope, None, None, depth=1))
+        self._readings = {}
         self._bulk_left = math.inf  # later edits are never stopped halfway. A check warns of the size instead.
 
     def build_again(self) -> SceneTree:
@@ -168,9 +189,14 @@ class TreeBuilder:
         raise_if_cancelled()
         if depth > MAX_DEPTH or self._node_count > MAX_NODES:
             raise too_many_nodes(self.tree.scope.file)
-        parsed = self._read(raw, scope, [])
-        node = parsed.node_type(self.tree, parent, key or NodeKey(self._handle_of(raw)))
-        self._apply_parsed(node, parsed)
+        key = key or NodeKey(self._handle_of(raw))
+        if reading := self._readings.get(key):
+            node = reading.node_type(self.tree, parent, key)
+            self._apply_reading(node, reading, reading.sources_in(scope, raw))
+        else:
+            parsed = self._read(raw, scope, [])
+            node = parsed.node_type(self.tree, parent, key)
+            self._apply_parsed(node, parsed)
         self._bulk_left -= node.generated_element_count
         if self._bulk_left < 0:
             raise SceneError.in_file(
@@ -181,10 +207,14 @@ class TreeBuilder:
         node.children += self._build_children(node, depth)
         return node
 
-    def _build_children(self, node: Node, depth: int) -> Iterator[Node]:
-        for index, (child, child_scope) in enumerate(_raw_children(node)):
-            inner_key = None if child_scope is self.tree.scope else NodeKey(node.key.handle, (*node.key.inner, index))
-            yield self._build(child, child_scope, node, inner_key, depth + 1)
+    def _build_children(self, node: Node, depth: int) -> list[Node]:
+        """A prefab's children come before those that an instance adds."""
+        children: list[Node] = []
+        for raw, scope, _ in reversed(node.sources):
+            for child in raw.get("children", ()):
+                key = None if scope is self.tree.scope else NodeKey(node.key.handle, (*node.key.inner, len(children)))
+                children.append(self._build(child, scope, node, key, depth + 1))
+        return children
 
     def _read(self, raw: Json, scope: SceneScope, known: list[NodeSource]) -> _ParsedNode:
         """Parses a raw node. `known` holds its earlier sources, whose prefab scopes its children already use."""
@@ -226,21 +256,23 @@ class TreeBuilder:
             return None
         return prefab
 
-    def _apply_parsed(self, node: Node, parsed: _ParsedNode) -> None:
-        node.sources = parsed.sources
-        node.values = parsed.values
-        node.name = parsed.keys[0]["name"]
-        node.set_type_name(parsed.keys[-1]["type"] or "Node")
-        node.groups = tuple(dict.fromkeys([group for keys in parsed.keys for group in keys["groups"]]))
-        script = next((keys["script"] for keys in parsed.keys if keys["script"]["name"]), parsed.keys[0]["script"])
-        node.script, node.script_values = script["name"], script["props"]
-        kind = self.project.behavior(node.script, self.tree.dimension)
+    def _apply_reading(self, node: Node, reading: NodeReading, sources: list[NodeSource]) -> None:
+        node.sources = sources
+        node.values = reading.values
+        node.name = reading.name
+        node.set_type_name(reading.type_name)
+        node.groups = reading.groups
+        node.script, node.script_values = reading.script, reading.script_values
+        kind = self.project.behavior(node.script, self.tree.dimension) if node.script else None
         node.behavior = kind(node) if kind else None
+        for source in sources[1:]:
+            source.scope.root = node
+
+    def _apply_parsed(self, node: Node, parsed: _ParsedNode) -> None:
+        self._apply_reading(node, parsed.reading(), parsed.sources)
         if not node.parent:
             for failure in self.project.script_folder.failures:
                 parsed.sources[0].diagnostics.error(SCRIPT_FAILED, str(failure))
-        for source in parsed.sources[1:]:
-            source.scope.root = node
         node.override_sources = list(_inner_overrides(node))[::-1] if node.key.inner else []
         for patch in reversed(node.override_sources):
             overrides = read_props(type(node), patch.props, patch.raw["at"], patch.diagnostics)
@@ -259,12 +291,6 @@ def _inner_overrides(node: Node) -> Iterator[NodeSource]:
             if isinstance(props, dict) and prefab.scope in enclosing_scopes:
                 yield NodeSource({"at": (INNER_OVERRIDES, path), "props": props}, source.scope, Diagnostics())
         path = f"{ancestor.name}/{path}"
-
-
-def _raw_children(node: Node) -> Iterator[tuple[Json, SceneScope]]:
-    for source in reversed(node.sources):
-        for child in source.raw.get("children", ()):
-            yield child, source.scope
 
 
 def inherited_child_count(node: Node) -> int:
