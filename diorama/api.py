@@ -12,17 +12,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from diorama import resources
-from diorama.runtime.export.built_in import BUILT_IN_EXPORTERS, SCENE_JSON
-from diorama.runtime.export.exporter import ExportOptions
-from diorama.runtime.export.project_folding import with_project_folded_in
-from diorama.runtime.export.safety import review_export, write_export
 from diorama.runtime.game import Game
 from diorama.runtime.headless import collider_report, run_report
 from diorama.runtime.input.tape import Tape
 from diorama.runtime.level.data import read_only
-from diorama.runtime.level.resolve import resolve_level
 from diorama.runtime.loaders.left_out import LeftOut
-from diorama.runtime.loaders.level_source import level_from
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.scene.problems import Problem, SceneError
 from diorama.runtime.tree.loading.open_scene import FilePath, open_tree, open_valid_tree
@@ -55,6 +49,10 @@ def export(
     scripts: FilePath | None = None,
 ) -> list[Problem]:
     """Writes the scene to `output` in a [format](exporting.md), and returns the warnings. Raises SceneError."""
+    from diorama.runtime.export.built_in import BUILT_IN_EXPORTERS, SCENE_JSON
+    from diorama.runtime.export.exporter import ExportOptions
+    from diorama.runtime.export.safety import review_export, write_export
+
     exporters = {exporter.id: exporter for exporter in BUILT_IN_EXPORTERS}
     if format not in exporters:
         raise ValueError(f"There is no format '{format}'. It can be {', '.join(exporters)}.")
@@ -84,6 +82,9 @@ def load(scene: FilePath, *, scripts: FilePath | None = None) -> dict[str, Any]:
 
     Raises SceneError.
     """
+    from diorama.runtime.export.project_folding import with_project_folded_in
+    from diorama.runtime.level.resolve import resolve_level
+
     return read_only(resolve_level(with_project_folded_in(open_valid_tree(scene, scripts))))
 
 
@@ -121,6 +122,8 @@ def add_to_pymunk(
 
     Returns the bodies by their paths. Warns with LeftOutWarning, and raises SceneError.
     """
+    from diorama.runtime.loaders.level_source import level_from
+
     level = level_from(scene, scripts, dimension=2)
     from diorama.runtime.loaders.chipmunk.build import build_in_space  # an engine is imported only when it is needed
 
@@ -138,6 +141,8 @@ def add_to_pybullet(
     With `up="z"`, the scene's (x, y, z) becomes (x, −z, y). Returns the body ids by their paths. Warns with
     LeftOutWarning, and raises SceneError.
     """
+    from diorama.runtime.loaders.level_source import level_from
+
     level = level_from(scene, scripts, dimension=3)
     from diorama.runtime.loaders.bullet.build import build_in_client  # an engine is imported only when it is needed
 

@@ -5,11 +5,11 @@ import string
 from functools import cache
 
 import numpy as np
-import qtawesome
 from PySide6.QtGui import QColor, QIcon, QImage, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from diorama import resources
+from diorama.panels.font_icons import font_icon
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.placeholder import PlaceholderNode
@@ -62,14 +62,14 @@ def apply_theme(application: QApplication) -> None:
 
 @cache
 def icon(name: str, color: str = "text") -> QIcon:
-    return qtawesome.icon(name, color=COLORS[color], color_disabled=COLORS["off"])
+    return font_icon(name, QColor(COLORS[color]), QColor(COLORS["off"]))
 
 
 @cache
 def swatch_icon(color: tuple[float, float, float], filled: bool) -> QIcon:
     """Returns a square of colour. It is cached, since it is painted with every frame of the viewport."""
     name = "mdi6.square" if filled else "mdi6.square-outline"
-    return QIcon(qtawesome.icon(name, color=QColor.fromRgbF(*color), scale_factor=1.3).pixmap(22, 22))
+    return QIcon(font_icon(name, QColor.fromRgbF(*color), scale=1.3).pixmap(22, 22))
 
 
 @cache

@@ -57,9 +57,8 @@ class DockLayout:
         self._apply_sizes(list(self.registry))
 
     def _add(self, dock: Dock) -> None:
-        dock_widget = configured(QDockWidget(dock.title), objectName=dock.id)
-        dock_widget.setWidget(dock.widget)
-        dock_widget.setParent(self._window)
+        dock_widget = configured(QDockWidget(dock.title, self._window), objectName=dock.id)
+        dock_widget.setWidget(dock.widget)  # last, since Qt styles a widget's whole tree at each change of parent
         dock_widget.visibilityChanged.connect(partial(self._on_visibility_changed, dock))
         self.docks[dock.id] = dock_widget
         self._added_later.add(dock.id)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
@@ -70,8 +70,6 @@ from diorama.panels.materials.row_editor import material_editor_type
 from diorama.panels.materials.windows import MaterialWindows
 from diorama.panels.play.play_controller import PlayController
 from diorama.panels.play.settle_controller import SettleController
-from diorama.panels.plugins.editor import Editor
-from diorama.panels.plugins.registrar import Registrar
 from diorama.panels.project.window import ProjectWindows
 from diorama.panels.replay.dock import ReplayDock
 from diorama.panels.scene_tree.dock import SceneTreeDock
@@ -89,6 +87,9 @@ from diorama.panels.widgets.common import (
     spacer,
 )
 from diorama.runtime.nodes.core.node import Node
+
+if TYPE_CHECKING:
+    from diorama.panels.plugins.editor import Editor
 
 _STATUS_BAR_MARGINS = 40
 # The editor keeps the keys of these commands even if the game binds them.
@@ -213,7 +214,10 @@ class MainWindow(QMainWindow):
             self.panes.release()
             self.game_view.release()
 
-    def _editor_for(self, plugin: Plugin) -> Editor:
+    def _editor_for(self, plugin: Plugin) -> "Editor":
+        from diorama.panels.plugins.editor import Editor
+        from diorama.panels.plugins.registrar import Registrar
+
         return Editor(plugin, Registrar(plugin, self.session, self.commands, self.registries.docks, self.inspector))
 
     def _register_commands(self) -> None:

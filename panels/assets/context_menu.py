@@ -20,7 +20,6 @@ from diorama.editor.session import Session
 from diorama.editor.tile_sets.new_files import is_tile_set
 from diorama.panels.assets.kinds import is_sound
 from diorama.panels.assets.paint_actions import add_paint_actions
-from diorama.panels.dialogs.region import RegionDialog
 from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
 from diorama.runtime.assets.images import read_image
 from diorama.runtime.assets.library import fetch_asset
@@ -109,6 +108,8 @@ class AssetMenu(QMenu):
 
 def _pick_region(dock: AssetDock, session: Session, file: Path) -> None:
     """Raises EditError if the image can't be read."""
+    from diorama.panels.dialogs.region import RegionDialog
+
     try:
         image = read_image(fetch_asset(file))
     except AssetError as error:

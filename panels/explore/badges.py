@@ -2,11 +2,11 @@
 
 from functools import cache
 
-import qtawesome
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 
 from diorama.editor.exploring.report import Status
+from diorama.panels.font_icons import font_icon
 from diorama.panels.theme import COLORS
 
 _SIDE = 96  # it is scaled down from this, so that it is sharp on any screen
@@ -36,5 +36,5 @@ def badge(status: Status, has_rim: bool = False) -> QIcon:
         painter.setPen(QPen(QColor("white"), 8) if has_rim else Qt.PenStyle.NoPen)
         painter.setBrush(status_color(status))
         painter.drawEllipse(QRectF(5, 5, _SIDE - 10, _SIDE - 10))
-        qtawesome.icon(f"mdi6.{symbol}", color=symbol_color).paint(painter, QRect(16, 16, _SIDE - 32, _SIDE - 32))
+        font_icon(f"mdi6.{symbol}", QColor(symbol_color)).paint(painter, QRect(16, 16, _SIDE - 32, _SIDE - 32))
     return QIcon(pixmap)

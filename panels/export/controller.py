@@ -11,7 +11,6 @@ from diorama.editor.session import Session
 from diorama.panels.dialogs.common import Button, ask_question, show_error
 from diorama.panels.dialogs.progress import run_with_progress
 from diorama.panels.export.choices import ExportChoice, ExportChoices
-from diorama.panels.export.dialog import ExportDialog, suggested_path
 from diorama.runtime.export.exporter import ExportOptions
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.export.safety import ExportReview, review_export, write_export
@@ -40,6 +39,8 @@ class ExportController:
 
     def export(self) -> None:
         """Opens the dialog, and exports what the user chooses there."""
+        from diorama.panels.export.dialog import ExportDialog
+
         self._session.scenes.commit_pending()
         edited_scene, folder = self._session.scenes.current, self._default_folder() / "export"
         exporters = list(self._session.exporters)
@@ -69,6 +70,8 @@ class ExportController:
                 self._export(edited_scene, choice.options, is_automatic=True)
 
     def _first_choice(self, folder: Path) -> ExportChoice:
+        from diorama.panels.export.dialog import suggested_path
+
         edited_scene, exporters = self._session.scenes.current, self._session.exporters
         if (choice := self._choices.of(edited_scene)) and choice.options.format in exporters:
             return choice

@@ -10,7 +10,6 @@ from diorama.editor.document.property_layers import cleared_value
 from diorama.editor.document.scene_access import MIXED, EditError
 from diorama.editor.operations.camera_limits import fitted_limits
 from diorama.editor.operations.parallax import fitted_repeat_size
-from diorama.panels.dialogs.region import RegionDialog
 from diorama.panels.inspector.field_editors import ColorEditor, FieldEditor, NumberListEditor, VectorEditor
 from diorama.panels.widgets.common import ElidedLabel, configured, icon_button, menu_button
 from diorama.runtime.assets.image_parts import with_transparent_color
@@ -37,6 +36,8 @@ class RegionEditor(NumberListEditor):
 
     def pick(self) -> None:
         """Opens the region dialog, and previews each region in the scene."""
+        from diorama.panels.dialogs.region import RegionDialog
+
         session, sprite = self.context.session, self.context.node
         assert isinstance(sprite, Sprite2D)
         sprite.finish_loading()

@@ -6,7 +6,6 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QVBoxLayout
 
 from diorama.editor.wiring.summaries import ConnectionSummary
-from diorama.panels.dialogs.connection import ConnectionDialog
 from diorama.panels.inspector.field_editors import FieldEditor
 from diorama.panels.theme import icon, plain_tooltip
 from diorama.panels.widgets.common import ElidedLabel, configured, hbox, text_button
@@ -70,6 +69,8 @@ class ConnectionEditor(FieldEditor):
 
 
 def _open_dialog(editor: FieldEditor, number: int | None) -> None:
+    from diorama.panels.dialogs.connection import ConnectionDialog
+
     scenes = editor.context.session.scenes
     scenes.commit_pending()
     ConnectionDialog(editor.window(), scenes.current, editor.context.node, number).open()

@@ -197,7 +197,6 @@ class Inspector(QScrollArea):
 
     def _replace_editors(self) -> None:
         self.commit_typing()
-        self._rebuild_rows([])
         self.refresh()
 
     def _refresh_changed_rows(self) -> None:

@@ -180,9 +180,6 @@ def _require_suffix(suffix: str) -> None:
 
 
 def _known_icon(name: str) -> str:
-    try:
-        if name:
-            icon(f"mdi6.{name}")
-    except Exception:  # qtawesome raises nothing more specific
-        raise ValueError(f"There is no Material Design icon named '{name}'.") from None
+    if name:
+        icon(f"mdi6.{name}")  # raises ValueError
     return name

@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from diorama.editor.build_game.icon import icon_png
 from diorama.editor.project import actions, settings
 from diorama.editor.project.documents import ProjectDocument
 from diorama.editor.tabs.open_scenes import OpenScenes
@@ -118,6 +117,8 @@ class GamePage(Page):
         self._bar.addLayout(form)
 
     def refresh(self) -> None:
+        from diorama.editor.build_game.icon import icon_png
+
         for key, field in self.fields.items():
             field.show_text(self._project.value.values[key])
         picture = QPixmap()

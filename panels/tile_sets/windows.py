@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -14,14 +15,15 @@ from diorama.editor.tile_sets.new_files import suggested_path
 from diorama.editor.tools.paint.tiles.terrain_brush import TerrainTileBrush
 from diorama.panels.dialogs.asset_window import SceneUpdater, reopen_moved
 from diorama.panels.dialogs.common import choose_asset
-from diorama.panels.tile_sets.new_dialog import NewTileSetDialog
-from diorama.panels.tile_sets.window import TileSetWindow
 from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
 from diorama.runtime.assets.images import read_image
 from diorama.runtime.assets.library import fetch_asset
 from diorama.runtime.assets.model import AssetError
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 from diorama.runtime.nodes.tiles.tile_set_file import TILE_SET_SUFFIX
+
+if TYPE_CHECKING:
+    from diorama.panels.tile_sets.window import TileSetWindow
 
 
 class TileSetWindows(QObject):
@@ -41,11 +43,13 @@ class TileSetWindows(QObject):
         node = self._session.scenes.current.selection.primary
         return node if isinstance(node, TileMap2D) else None
 
-    def open(self, path: Path) -> TileSetWindow:
+    def open(self, path: Path) -> "TileSetWindow":
         path = path.resolve()
         if path not in self.by_path:
             document = TileSetDocument(path)
             self._updater.follow(document)
+            from diorama.panels.tile_sets.window import TileSetWindow
+
             self.by_path[path] = TileSetWindow(self._window, document, self._session.play_mode)
         window = self.by_path[path]
         window.bring_forward()
@@ -76,6 +80,8 @@ class TileSetWindows(QObject):
 
     def new_from_image(self, file: Path) -> None:
         """Raises EditError."""
+        from diorama.panels.tile_sets.new_dialog import NewTileSetDialog
+
         file, edited_scene = file.resolve(), self._session.scenes.current
         try:
             image = read_image(fetch_asset(file))

@@ -10,7 +10,6 @@ from diorama.runtime.export.left_out import LEFT_OUT
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.export.project_folding import warn_of_unfolded, with_project_folded_in
 from diorama.runtime.level.data import Level, without_prefabs
-from diorama.runtime.level.resolve import resolve_level
 from diorama.runtime.scene.files import follow_link
 from diorama.runtime.scene.problems import SceneError, raise_on_errors
 from diorama.runtime.scene.scene_file import SUFFIX
@@ -82,6 +81,8 @@ def _require_usable_path(path: Path) -> None:
 
 def level_to_export(tree: SceneTree, plan: ExportPlan, options: ExportOptions, folder: Path | None = None) -> Level:
     """Returns a scene's resolved level, and warns of what it lacks. Raises SceneError if the scene has errors."""
+    from diorama.runtime.level.resolve import resolve_level
+
     if tree.scope.project_file:
         raise_on_errors(it.problem for it in validate(tree))
     warn_of_unfolded(tree, plan)

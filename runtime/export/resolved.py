@@ -7,7 +7,6 @@ from pathlib import Path
 from diorama.runtime.export.exporter import ExportOptions, level_to_export
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.level.data import Level, without_prefabs
-from diorama.runtime.level.resolve import resolve_level
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.tree.scene_tree import SceneTree
 
@@ -18,6 +17,8 @@ _compact = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circul
 
 def plan_resolved(tree: SceneTree, plan: ExportPlan, options: ExportOptions) -> None:
     """Plans the level's file. Its paths start from its own folder, into which a bundle copies what they name."""
+    from diorama.runtime.level.resolve import resolve_level
+
     output_folder = plan.destination.parent
     if not options.bundle:
         plan.add(plan.destination, _serialize(level_to_export(tree, plan, options, output_folder)))

@@ -137,7 +137,7 @@ def test_schema_is_json():
 @pytest.mark.parametrize(
     ("module", "unwanted"),
     [
-        ("diorama", "PySide6 OpenGL pybullet pymunk sdl2 diorama.editor"),
+        ("diorama", "PySide6 OpenGL pybullet pymunk sdl2 diorama.editor diorama.runtime.export"),
         ("diorama.editor.session", "PySide6.QtWidgets OpenGL"),
     ],
 )

@@ -7,7 +7,6 @@ from diorama.editor.operations import arrange, collider_commands
 from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.app.viewport_dock import ViewportDock
 from diorama.panels.commands.command import Command, Condition
-from diorama.panels.dialogs.repeat import RepeatDialog
 from diorama.panels.play.settle_controller import SettleController
 
 _BODY_TYPES = {
@@ -30,6 +29,8 @@ class ArrangeCommands(CommandGroup):
         settler = self.settle_controller
 
         def repeat() -> None:
+            from diorama.panels.dialogs.repeat import RepeatDialog
+
             dialog = RepeatDialog(self.viewport_dock.viewport, session.scenes.current)
             dialog.exec()
             dialog.deleteLater()

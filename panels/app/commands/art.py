@@ -8,7 +8,6 @@ from diorama.editor.operations.skins import sprites_to_animate
 from diorama.editor.operations.sprite_animations import make_animated, still_sprites
 from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.commands.command import Command
-from diorama.panels.sprite_frames.dialog import AnimationsDialog
 from diorama.panels.viewport.panes import ViewportPanes
 
 
@@ -20,6 +19,8 @@ class ArtCommands(CommandGroup):
         scenes = self.session.scenes
 
         def edit_animations() -> None:
+            from diorama.panels.sprite_frames.dialog import AnimationsDialog
+
             AnimationsDialog(self.window, self.session, sprites_to_animate(self._selected_nodes)[0]).open()
 
         def animate() -> None:

@@ -17,7 +17,6 @@ from diorama.panels.commands.add_menu import AddMenu
 from diorama.panels.commands.command import Command
 from diorama.panels.dialogs.command_palette import CommandPalette
 from diorama.panels.dialogs.common import choose_asset
-from diorama.panels.dialogs.connection import ConnectionDialog
 from diorama.panels.scene_tree.dock import SceneTreeDock
 from diorama.panels.theme import plain_menu_text
 
@@ -53,6 +52,8 @@ class EditCommands(CommandGroup):
                 self.viewport_dock.viewport.place([file])
 
         def connect() -> None:
+            from diorama.panels.dialogs.connection import ConnectionDialog
+
             ConnectionDialog(window, session.scenes.current, session.scenes.current.selection.primary).open()
 
         def history() -> QUndoStack:

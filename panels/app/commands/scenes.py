@@ -9,7 +9,6 @@ from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.app.file_controller import FileController
 from diorama.panels.app.viewport_dock import ViewportDock
 from diorama.panels.commands.command import Command
-from diorama.panels.dialogs.build_game import BuildGameDialog
 from diorama.panels.dialogs.command_palette import CommandPalette, ShortcutsDialog
 
 
@@ -95,7 +94,7 @@ class SceneCommands(CommandGroup):
             Command(
                 "build_game",
                 "&Build Game…",
-                lambda: BuildGameDialog(window, session).open(),
+                self._build_game,
                 menu="File",
                 order=450,
                 icon="package-variant-closed",
@@ -157,3 +156,8 @@ class SceneCommands(CommandGroup):
                 enabled=self._is_editing,
             ),
         ]
+
+    def _build_game(self) -> None:
+        from diorama.panels.dialogs.build_game import BuildGameDialog
+
+        BuildGameDialog(self.window, self.session).open()

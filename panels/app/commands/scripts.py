@@ -11,7 +11,6 @@ from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.commands.command import Command
 from diorama.panels.dialogs.behavior_picker import BehaviorPicker
 from diorama.panels.dialogs.new_script import NewScriptDialog
-from diorama.panels.plugins.dialog import PluginsDialog
 
 
 class ScriptCommands(CommandGroup):
@@ -71,6 +70,8 @@ class ScriptCommands(CommandGroup):
         set_project_trusted(session.scenes, session.play_mode, session.plugins, not self._is_trusted())
 
     def _show_plugins(self) -> None:
+        from diorama.panels.plugins.dialog import PluginsDialog
+
         dialog = self.window.findChild(PluginsDialog) or PluginsDialog(self.window, self.session.plugins)
         dialog.show()
         dialog.activateWindow()

@@ -58,6 +58,7 @@ class GLWidget(QOpenGLWidget):
     def initializeGL(self) -> None:
         """Qt calls this again if moving the widget to another window replaces the context."""
         self._is_software = is_software()
+        self._last_paint = time.perf_counter()  # so the first frame is a quick one, and is then refined
         self.context().aboutToBeDestroyed.connect(self.release, Qt.ConnectionType.DirectConnection)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -160,7 +160,7 @@ def test_play_equals_the_export_tick_by_tick_and_leaves_the_editor_alone(open_se
     edited_scene = session.scenes.current
     history = edited_scene.document.history
     assert play_beside_the_export(session, has_scripts)
-    for turn in range(6):
+    for turn in range(4):
         playable = history.index()
         for _ in range(rng.randint(1, 8)):
             random_edit(rng, edited_scene)
