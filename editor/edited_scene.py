@@ -32,11 +32,12 @@ from diorama.runtime.scene.files import follow_link
 from diorama.runtime.scene.json_address import Address
 from diorama.runtime.scene.project_file import scene_to_open
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
-from diorama.runtime.scene.urls import INNER_OVERRIDES, resolve_url
+from diorama.runtime.scene.urls import INNER_OVERRIDES
 from diorama.runtime.tree.files.finder import FileFinder, file_uses
 from diorama.runtime.tree.files.rewriting import NewUrl
 from diorama.runtime.tree.files.undeclared import undeclared_file_warnings
 from diorama.runtime.tree.loading.builder import TreeBuilder, inherited_child_count
+from diorama.runtime.tree.loading.prefab_patch import PrefabPatch
 from diorama.runtime.tree.loading.project import Project
 from diorama.runtime.tree.scene_layers import layers_in
 from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME, ScriptFolder, stamps_in
@@ -177,16 +178,14 @@ class EditedScene(QObject):
         if not changed:
             return
         self.project.check_size_limits(self.document.file)
-        stale = [
-            editable_ancestor(node)
-            for node in self.tree.root.walk()
-            for raw, scope, _ in node.sources
-            if isinstance(url := raw.get("instance"), str) and resolve_url(url, scope.file.folder) in changed
-        ]
         self.document.commit_transaction()
-        stale = top_level_nodes(stale)
+        patch = PrefabPatch(self._builder, changed)
+        stale = top_level_nodes(map(editable_ancestor, patch.to_rebuild))
         relinker = PrefabRelinker(self.tree, stale)
-        self._rebuild(stale)
+        with self.document.batch(), self.document.at_rest():
+            self._rebuild(stale)
+            patch.apply()
+        self.physics.sync()
         with self.document.begin("Follow a Prefab's Renamed Nodes") as transaction:
             relinker.relink(transaction)
         self.edited.emit()

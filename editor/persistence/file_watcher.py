@@ -1,5 +1,7 @@
 """Watches the files of the open scenes for changes on disk."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -25,6 +27,7 @@ class SceneFileWatcher(QObject):
         self, scenes: OpenScenes, play_mode: PlayMode, checks: CheckRunner, assets: AssetLoader, messages: Messages
     ) -> None:
         super().__init__(scenes)
+        self.around_reloading: Callable[[], AbstractContextManager[None]] = nullcontext  # to show progress
         self._scenes = scenes
         self._play_mode = play_mode
         self._assets = assets
@@ -68,7 +71,8 @@ class SceneFileWatcher(QObject):
     def reload_prefabs(self) -> None:
         for edited_scene in self._scenes.all:
             try:
-                edited_scene.reload_prefabs()
+                with self.around_reloading():
+                    edited_scene.reload_prefabs()
             except SceneError as error:
                 self._messages.logged.emit(f"A changed prefab could not be reloaded.\n{error}", True)
 

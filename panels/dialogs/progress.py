@@ -15,20 +15,26 @@ T = TypeVar("T")
 
 SHOW_DELAY_SECONDS = 0.5
 
-_POLL_SECONDS = 0.2
+_LOADING_DELAY_SECONDS = 0.15
+_POLL_SECONDS = 0.1
 
 
 @contextmanager
-def progress_dialog(parent: QWidget | None, text: str) -> Iterator[CancelCheck]:
-    """Yields a function that polls for Cancel. The dialog opens only if polling goes on past a short delay."""
+def progress_dialog(
+    parent: QWidget | None, text: str, is_loading: bool = False, can_cancel: bool = True
+) -> Iterator[CancelCheck]:
+    """Yields a function that polls for Cancel. The dialog opens only if polling goes on past a short delay.
+
+    The delay is shorter for loading, which is seldom followed at once by more work that a dialog would interrupt.
+    """
     window = parent.window() if parent else None
     dialog: QProgressDialog | None = None
-    due = time.perf_counter() + SHOW_DELAY_SECONDS
+    due = time.perf_counter() + min(SHOW_DELAY_SECONDS, _LOADING_DELAY_SECONDS if is_loading else math.inf)
 
     def poll_cancel() -> bool:
         nonlocal dialog, due
         if time.perf_counter() >= due:
-            dialog = dialog or _create_dialog(window, text)
+            dialog = dialog or _create_dialog(window, text, can_cancel)
             due = math.inf  # panels that refresh during processEvents may poll too, and must not re-enter
             QApplication.processEvents()
             due = time.perf_counter() + _POLL_SECONDS
@@ -44,14 +50,32 @@ def progress_dialog(parent: QWidget | None, text: str) -> Iterator[CancelCheck]:
                 window.setUpdatesEnabled(True)
 
 
+@contextmanager
+def reloading_progress(parent: QWidget, text: str) -> Iterator[None]:
+    """Shows progress for work that can't be stopped halfway. If the user closes the dialog, events wait for the end."""
+    is_closed = False
+
+    def turn_event_loop() -> bool:
+        nonlocal is_closed
+        is_closed = is_closed or poll()
+        return False
+
+    with progress_dialog(parent, text, is_loading=True, can_cancel=False) as poll, cancellable(turn_event_loop):
+        yield
+
+
 def run_with_progress(
-    parent: QWidget | None, text: str, work: Callable[[], T], discard: Callable[[T], None] | None = None
+    parent: QWidget | None,
+    text: str,
+    work: Callable[[], T],
+    discard: Callable[[T], None] | None = None,
+    is_loading: bool = False,
 ) -> T | None:
     """Returns the result of `work`, or None if the user cancelled it.
 
     If the work finishes despite Cancel, its result goes to `discard`. With no `discard`, the result is returned.
     """
-    with progress_dialog(parent, text) as is_cancelled, suppress(Cancelled):
+    with progress_dialog(parent, text, is_loading) as is_cancelled, suppress(Cancelled):
         with cancellable(is_cancelled):
             result = work()
         if not (discard and is_cancelled()):
@@ -60,12 +84,14 @@ def run_with_progress(
     return None
 
 
-def _create_dialog(window: QWidget | None, text: str) -> QProgressDialog:
+def _create_dialog(window: QWidget | None, text: str, can_cancel: bool) -> QProgressDialog:
     """Opens the dialog and freezes the window, since redrawing a large scene at each poll would outlast the work."""
     if window:
         window.setUpdatesEnabled(False)
     dialog = QProgressDialog("", "Cancel", 0, 0, window)
     dialog.setMinimumWidth(320)
+    if not can_cancel:
+        dialog.setCancelButtonText("")
     dialog.setLabel(QLabel(text, textFormat=Qt.TextFormat.PlainText))
     dialog.setWindowTitle("Diorama")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -97,6 +97,12 @@ class TreeBuilder:
         """Builds and attaches a node. `index` counts only the parent's own children, which follow its prefab's."""
         self.tree.attach(self._build_under(parent, raw), parent, inherited_child_count(parent) + index)
 
+    def insert_inherited(self, raw: Json, scope: SceneScope, parent: Node, index: int) -> None:
+        """Builds and attaches a node that has been added to the prefab of `scope`."""
+        self._node_count = len(self.tree.nodes)
+        key = NodeKey(parent.key.handle, (*parent.key.inner, index))
+        self.tree.attach(self._build(raw, scope, parent, key, depth_of(parent) + 1), parent, index)
+
     def spawn(self, raw: Json, parent: Node) -> Node:
         self._handle_of = lambda _: self.spawned_key().handle
         self.insert(raw, parent, len(parent.children) - inherited_child_count(parent))
@@ -143,7 +149,10 @@ class TreeBuilder:
 
         Each stage runs for all nodes before the next, since short loops run about twice as fast as one long one.
         """
-        read = [(node, changed_plain_props(node, key, old)) for node, key, old in replaced]
+        self.set_plain_props([(node, changed_plain_props(node, key, old)) for node, key, old in replaced])
+
+    def set_plain_props(self, read: Sequence[tuple[Node, Values | None]]) -> None:
+        """Applies what `changed_plain_props` returned for each node."""
         changed = []
         for node, values in read:
             if values is None:
