@@ -38,6 +38,7 @@ bench: setup
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.brushes_and_terrain
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.lighting
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_tile_maps
+	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.real_art
 
 reference: setup
 	$(BIN)/python -m tests.support.reference

@@ -1,21 +1,28 @@
 """Loads models and images in the background, and delivers them on the main thread."""
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from diorama.runtime.assets.library import AssetLibrary
 
+_BATCH_BYTES = 16 * 2**20
+_BATCH_MILLISECONDS = 20
+
 
 class AssetLoader(QObject):
+    """Delivers in small batches, since the frame that follows each has to upload it and to make its colliders."""
+
     loaded = Signal()  # nodes have received assets that they were waiting for
     _arrived = Signal()  # from the loader's thread
 
     def __init__(self, library: AssetLibrary) -> None:
         super().__init__()
         self.library = library  # all open scenes share it
-        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._timer = QTimer(self, singleShot=True, interval=_BATCH_MILLISECONDS)
+        self._timer.timeout.connect(self._deliver)
+        self._arrived.connect(self._schedule, Qt.ConnectionType.QueuedConnection)
         library.on_loaded = self._arrived.emit
         library.enable_background_loading()
-        library.deliver_loaded()
+        self._deliver()
 
     def reload_now(self) -> None:
         """Reloads the assets whose files have changed, and waits for them."""
@@ -25,8 +32,14 @@ class AssetLoader(QObject):
         self.loaded.emit()
 
     def close(self) -> None:
+        self._timer.stop()
         self.library.close()
 
+    def _schedule(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
     def _deliver(self) -> None:
-        if self.library.deliver_loaded():
+        if self.library.deliver_loaded(max_bytes=_BATCH_BYTES):
             self.loaded.emit()
+            self._timer.start()

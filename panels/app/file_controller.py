@@ -27,7 +27,7 @@ from diorama.panels.dialogs.common import (
     show_error,
     show_info,
 )
-from diorama.panels.dialogs.progress import run_with_progress
+from diorama.panels.dialogs.progress import reloading_progress, run_with_progress
 from diorama.panels.export.controller import ExportController
 from diorama.panels.importing.controller import ImportController
 from diorama.panels.theme import plain_menu_text
@@ -49,6 +49,7 @@ class FileController:
             session.scenes, session.play_mode, session.checks, session.assets, session.messages
         )
         self.autosaver = Autosaver(session.scenes, session.play_mode, session.messages)
+        self.file_watcher.around_reloading = partial(reloading_progress, window, "Reloading prefabs…")
         self.file_watcher.scene_changed.connect(self._on_changed_on_disk)
         session.scenes.open_requested.connect(self.open_path)
         session.file_mover.moved.connect(follow_moved_files)
@@ -163,7 +164,9 @@ class FileController:
 
     def _open(self, load: Callable[[], EditedScene]) -> bool:
         def open_tab() -> None:
-            if edited_scene := run_with_progress(self._window, "Opening the scene…", load, EditedScene.close):
+            if edited_scene := run_with_progress(
+                self._window, "Opening the scene…", load, EditedScene.close, is_loading=True
+            ):
                 self._session.scenes.open_tab(edited_scene)
                 add_recent_file(edited_scene.document.path)
                 self._session.messages.logged.emit(
@@ -171,7 +174,8 @@ class FileController:
                 )
 
         before = self._session.scenes.current
-        self._run_reporting_errors("The scene was not opened.", open_tab)
+        with self._session.assets.library.paused():
+            self._run_reporting_errors("The scene was not opened.", open_tab)
         return self._session.scenes.current is not before
 
     def _open_imported(self, path: Path) -> None:

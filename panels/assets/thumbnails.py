@@ -1,8 +1,8 @@
 """Renders thumbnails of models, images, tile sets, materials, sounds and scenes, one at a time while idle."""
 
-from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QIcon, QImage, QPixmap
 
@@ -19,23 +19,27 @@ from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES, MODEL_SUFFIXES
 from diorama.runtime.assets.library import Asset
 from diorama.runtime.assets.material_format import is_material
 from diorama.runtime.assets.sounds import SOUND_SUFFIXES
-from diorama.runtime.game.stage import Stage
 from diorama.runtime.geometry.free_camera import free_camera
 from diorama.runtime.host.view.offscreen import OffscreenRenderer
-from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.quality import Quality
+from diorama.runtime.scene.fields.references import FileKind
 from diorama.runtime.scene.files import FileStamp, file_stamp
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
 from diorama.runtime.tree.drawing.draw_list import DrawList
+from diorama.runtime.tree.files.finder import file_uses
 from diorama.runtime.tree.loading.builder import TreeBuilder
 from diorama.runtime.tree.loading.project import Project
 from diorama.runtime.tree.scene_tree import SceneTree
 
 _SIZE = (144, 128)
 _SUFFIXES = (".json", *IMAGE_SUFFIXES, *MODEL_SUFFIXES, *SOUND_SUFFIXES)
+# A larger scene keeps its plain icon, since its thumbnail would hold the window up or load much art.
 _MAX_SCENE_BYTES = 300_000
+_MAX_SCENE_NODES = 500
+_MAX_SCENE_ASSETS = 50
+_MAX_SCENE_ASSET_BYTES = 32 * 2**20
 _INTERVAL_MILLISECONDS = 25
 
 
@@ -48,7 +52,7 @@ class Thumbnails(QObject):
         self._assets = assets
         self._icons: dict[Path, tuple[FileStamp, QIcon]] = {}
         self._pending: list[Path] = []
-        self._loading: tuple[Path, SceneTree] | None = None
+        self._loading: tuple[Path, DrawList] | None = None
         self._loading_sound: tuple[Path, Asset[Waveform]] | None = None
         self._offscreen: OffscreenRenderer | None = None
         self._timer = QTimer(self, interval=_INTERVAL_MILLISECONDS)
@@ -78,10 +82,11 @@ class Thumbnails(QObject):
         if self._assets.library.is_busy or self._play_mode.run:
             return
         if self._loading:
-            file, tree = self._loading
+            file, draw_list = self._loading
+            tree = draw_list.tree
             self._loading = None
             is_loaded = getattr(tree.root, "shared_material", None) if is_material(file) else tree.root.has_real_size
-            self._finish(file, self._render(tree) if is_scene(file) or is_loaded else None)
+            self._finish(file, self._render(draw_list) if is_scene(file) or is_loaded else None)
         elif self._loading_sound:
             file, sound = self._loading_sound
             self._loading_sound = None
@@ -103,30 +108,40 @@ class Thumbnails(QObject):
             self._loading_sound = (file, self._assets.library.get(read_waveform, f"./{file.name}", file.parent))
             return
         try:
-            tree = TreeBuilder(_preview_scene(file), Project(assets=self._assets.library)).tree
+            scene, project = _preview_scene(file), Project(assets=self._assets.library)
+            if project.size_of(scene).nodes > _MAX_SCENE_NODES:
+                return
+            tree = TreeBuilder(scene, project).tree
         except SceneError:
             if not is_scene(file) or split_name(file)[1].lower() == SUFFIX:  # other JSON need not be a scene
                 self._finish(file, None)
         else:
-            DrawList(tree, editing=True)  # building it starts loading the scene's assets
-            self._loading = (file, tree)
+            if not is_scene(file) or _has_light_assets(tree):
+                self._loading = (file, DrawList(tree, editing=True))  # building it starts loading the scene's assets
 
     def _finish(self, file: Path, image: QImage | None) -> None:
         thumbnail = QIcon(QPixmap.fromImage(image)) if image else icon("mdi6.file-alert-outline", "warning")
         self._icons[file] = (self._icons[file][0], thumbnail)
         self.thumbnail_ready.emit()
 
-    def _render(self, tree: SceneTree) -> QImage:
+    def _render(self, draw_list: DrawList) -> QImage:
+        tree = draw_list.tree
         environment = tree.settings["environment"] | {"background": COLORS["raised"]}
         tree.scope.settings = tree.settings | {"environment": environment}
         self._offscreen = self._offscreen or OffscreenRenderer()
-        with closing(PhysicsWorld(tree, simulate=False)) as physics:
-            stage, camera = Stage(physics, editing=True), free_camera(tree.dimension)
-            fill = 0.62 if is_material(tree.scope.file.path) else 1  # a sphere is far from filling its box
-            camera.frame(stage.world_bounds() * fill, _SIZE, closest=0.01)
-            frame = Frame(stage.draw_list, physics, camera.view(_SIZE), tree.poses.matrices, fog=False)
-            frame.render_settings = Quality.LOW.render_settings(is_software=True, is_still=True)
-            return self._offscreen.draw(frame)
+        bounds, camera = draw_list.world_bounds(), free_camera(tree.dimension)
+        fill = 0.62 if is_material(tree.scope.file.path) else 1  # a sphere is far from filling its box
+        camera.frame(bounds * fill if len(bounds) else np.zeros((1, 2, 3)), _SIZE, closest=0.01)
+        frame = Frame(draw_list, None, camera.view(_SIZE), tree.poses.matrices, fog=False)
+        frame.render_settings = Quality.LOW.render_settings(is_software=True, is_still=True)
+        return self._offscreen.draw(frame)
+
+
+def _has_light_assets(tree: SceneTree) -> bool:
+    files = {use.path for use in file_uses(tree) if use.kind is FileKind.ASSET and use.path}
+    if len(files) > _MAX_SCENE_ASSETS:
+        return False
+    return sum(stamp[1] for file in files if (stamp := file_stamp(file))) <= _MAX_SCENE_ASSET_BYTES
 
 
 def _preview_scene(file: Path) -> SceneFile:

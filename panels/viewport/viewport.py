@@ -172,6 +172,10 @@ class Viewport(GLWidget):
             painted_cells=[walkable.cells] if walkable else explored,
         )
 
+    def paintGL(self) -> None:
+        with self._session.assets.library.paused():
+            super().paintGL()
+
     def redraw(self) -> None:
         if self.camera.is_in_view:
             self.update()

@@ -1,17 +1,22 @@
 """Reads image files, and makes the quads that draw them as sprites."""
 
+import hashlib
 import io
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 import numpy as np
 from PIL import Image, ImageOps
 
 from diorama.runtime.assets.aseprite.file import is_aseprite
 from diorama.runtime.assets.aseprite.sheet import read_aseprite
+from diorama.runtime.assets.memory import asset_memory, texture_bytes
 from diorama.runtime.assets.model import AssetContent, AssetError, ImageData, Model, Submesh, default_vertex_attributes
+from diorama.runtime.assets.stored_images import texture_image
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.rotations import Array, Vec
 
@@ -22,32 +27,45 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TGA")  # Pillow hands some oth
 _MIN_VISIBLE_ALPHA = 8
 _STRIP_ROWS = 64
 
+_textures: WeakValueDictionary[bytes, ImageData] = WeakValueDictionary()  # by the digest of the image's file
+_warnings_lock = threading.Lock()  # the filters that `catch_warnings` saves and restores are those of all threads
+
 
 def read_image(content: AssetContent) -> ImageData:
     if is_aseprite(content.data):
-        return read_aseprite(content.data, MAX_IMAGE_SIZE)
-    return ImageData(_pixels(content.data, _as_rgba))
+        sheet = read_aseprite(content.data, MAX_IMAGE_SIZE)
+        asset_memory.reserve(sheet.pixels.nbytes + texture_bytes(sheet.size)).keep_with(sheet.pixels)
+        return sheet
+    with _opened(content.data) as image:
+        reservation = asset_memory.reserve(4 * image.width * image.height + texture_bytes(image.size))
+        ImageOps.exif_transpose(image, in_place=True)
+        return ImageData(reservation.keep_with(_rgba_pixels(image)))
 
 
 def read_texture(data: bytes, count_pixels: Callable[[int], None] = lambda _: None) -> ImageData:
-    """Returns a model's texture. `count_pixels` is called before it is decoded, and may refuse it with an AssetError.
+    """Returns a model's texture, which models with the same image share.
 
-    Its channels are reduced separately, since an opaque material shows the colour of a transparent pixel.
+    `count_pixels` is called before it is decoded, and may refuse it with an AssetError.
     """
     with _opened(data) as image:
         count_pixels(image.width * image.height)
-        if max(image.size) <= MAX_TEXTURE_SIZE:
-            return ImageData(np.asarray(_as_rgba(image)))
-        bands = _reduced_bands(image, max(image.size) // MAX_TEXTURE_SIZE)
-    for band in bands:
-        band.thumbnail((MAX_TEXTURE_SIZE, MAX_TEXTURE_SIZE))
-    return ImageData(np.asarray(Image.merge("RGBA", bands)))
+        digest = hashlib.sha256(data).digest()
+        if texture := _textures.get(digest):
+            return texture
+        scale = min(MAX_TEXTURE_SIZE / max(image.size), 1)
+        reservation = asset_memory.reserve(texture_bytes((round(image.width * scale), round(image.height * scale))))
+        pixels = _rgba_pixels(image) if scale == 1 else _reduced_pixels(image)
+        image.close()  # which frees the pixels at full size
+    return _textures.setdefault(digest, reservation.keep_with(texture_image(pixels)))
 
 
 def read_heightmap(data: bytes) -> Array:
     """Returns a heightmap's values, from 0 for black to 1 for white. A 16-bit image keeps its precision."""
-    levels = _pixels(data, lambda image: image.convert("I" if image.mode.startswith("I") else "L"))
-    return levels / (255 if levels.dtype == np.uint8 else 65_535)
+    with _opened(data) as image:
+        reservation = asset_memory.reserve(8 * image.width * image.height)
+        ImageOps.exif_transpose(image, in_place=True)
+        levels = np.asarray(image.convert("I" if image.mode.startswith("I") else "L"))
+    return reservation.keep_with(levels / (255 if levels.dtype == np.uint8 else 65_535))
 
 
 def image_size(data: bytes) -> tuple[int, int]:
@@ -65,19 +83,31 @@ def _as_rgba(image: Image.Image) -> Image.Image:
     return Image.merge("RGBA", (grey, grey, grey, alpha))
 
 
-def _reduced_bands(image: Image.Image, factor: int) -> list[Image.Image]:
-    """Returns red, green, blue and alpha at a fraction of the size. It works in strips, to spare a whole copy."""
+def _rgba_pixels(image: Image.Image) -> Array:
+    """It works in strips, to spare two whole copies."""
+    pixels = np.empty((image.height, image.width, 4), np.uint8)
+    for top in range(0, image.height, _STRIP_ROWS):
+        strip = image.crop((0, top, image.width, min(top + _STRIP_ROWS, image.height)))
+        pixels[top : top + strip.height] = np.asarray(_as_rgba(strip))
+    pixels.flags.writeable = False
+    return pixels
+
+
+def _reduced_pixels(image: Image.Image) -> Array:
+    """Its channels are reduced separately, since an opaque material shows the colour of a transparent pixel."""
+    factor = max(image.size) // MAX_TEXTURE_SIZE
+    if image.mode in ("RGB", "L") and not image.has_transparency_data:
+        reduced = image.reduce(factor)
+        reduced.thumbnail((MAX_TEXTURE_SIZE, MAX_TEXTURE_SIZE))
+        return _rgba_pixels(reduced)
     bands = [Image.new("L", (-(-image.width // factor), -(-image.height // factor))) for _ in "RGBA"]
     for top in range(0, image.height, _STRIP_ROWS * factor):
         strip = _as_rgba(image.crop((0, top, image.width, min(top + _STRIP_ROWS * factor, image.height))))
         for band, part in zip(bands, strip.split(), strict=True):
             band.paste(part.reduce(factor), (0, top // factor))
-    return bands
-
-
-def _pixels(data: bytes, convert: Callable[[Image.Image], Image.Image]) -> Array:
-    with _opened(data) as image:
-        return np.asarray(convert(ImageOps.exif_transpose(image)))
+    for band in bands:
+        band.thumbnail((MAX_TEXTURE_SIZE, MAX_TEXTURE_SIZE))
+    return _rgba_pixels(Image.merge("RGBA", bands))
 
 
 @contextmanager
@@ -86,7 +116,7 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
         yield Image.fromarray(read_aseprite(data, MAX_IMAGE_SIZE).pixels)
         return
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with _warnings_lock, warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(data), formats=_FORMATS)
         if max(image.size) > MAX_IMAGE_SIZE:
             raise Image.DecompressionBombError

@@ -19,9 +19,11 @@ from diorama.runtime.assets.material_format import (
     MATERIAL_SUFFIX,
     is_material,
 )
+from diorama.runtime.assets.memory import asset_memory, texture_bytes
 from diorama.runtime.assets.model import AssetContent, AssetError, ImageData
 from diorama.runtime.assets.prototype_grids import BUILT_IN_SCHEME, GRID_IMAGE, GRID_MATERIALS, grid_image
 from diorama.runtime.assets.shading import AlphaMode, Sampler, Shading, TextureMap, UvTransform
+from diorama.runtime.assets.stored_images import texture_image
 from diorama.runtime.scene.fields.containers import Values
 from diorama.runtime.scene.files import FileStamp, file_stamp
 from diorama.runtime.scene.json_text import Json
@@ -82,7 +84,8 @@ def shared_image(source: Path | str) -> ImageData:
         return read_image(fetch_asset(source))
     key = (source, file_stamp(source))
     if (image := _images.get(key)) is None:
-        image = _images[key] = ImageData(read_image(fetch_asset(source)).pixels, source=source)
+        image = texture_image(read_image(fetch_asset(source)).pixels, source)
+        image = _images.setdefault(key, asset_memory.reserve(texture_bytes(image.size)).keep_with(image))
     return image
 
 

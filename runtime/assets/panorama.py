@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from diorama.runtime.assets.images import read_image
+from diorama.runtime.assets.memory import asset_memory
 from diorama.runtime.assets.model import AssetContent
 from diorama.runtime.assets.radiance import is_radiance, read_radiance
 from diorama.runtime.geometry.rotations import Array
@@ -55,7 +56,7 @@ def read_panorama(content: AssetContent) -> Panorama:
         light = np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
     small = _resized(light, _BLURRED_WIDTH)
     levels = [_resized(light, it) if it > _BLURRED_WIDTH else _blurred(small, it) for it in _REFLECTION_WIDTHS]
-    return Panorama(pixels, tuple(levels), _irradiance(small))
+    return asset_memory.reserve(2 * pixels.nbytes).keep_with(Panorama(pixels, tuple(levels), _irradiance(small)))
 
 
 def _resized(light: Array, width: int) -> Array:

@@ -6,6 +6,7 @@ import struct
 import wave
 from dataclasses import dataclass
 
+from diorama.runtime.assets.memory import asset_memory
 from diorama.runtime.assets.model import AssetContent, AssetError
 
 SOUND_SUFFIXES = (".wav", ".ogg", ".mp3")
@@ -35,7 +36,7 @@ def read_sound(content: AssetContent) -> Sound:
         raise AssetError("It is not a WAV, Ogg Vorbis or MP3 sound, or it is empty or damaged.")
     if seconds > 60 * MAX_SOUND_MINUTES:
         raise AssetError(f"It is longer than {MAX_SOUND_MINUTES} minutes.")
-    return Sound(data, seconds)
+    return asset_memory.reserve(len(data)).keep_with(Sound(data, seconds))
 
 
 def encode_wav(samples: bytes, channels: int, rate: int) -> bytes:

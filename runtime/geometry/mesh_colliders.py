@@ -52,9 +52,7 @@ def centred_hull(corners: Array, triangles: Array) -> ConvexHullShape:
     volumes = np.linalg.det(faces)
     triangles = np.where(volumes[:, None] < 0, triangles[:, ::-1], triangles)
     centre = inside + np.average(faces.sum(axis=1) / 4, axis=0, weights=np.abs(volumes))
-    return ConvexHullShape(
-        tuple((corners - centre).ravel().tolist()), tuple(triangles.ravel().tolist()), tuple(centre.tolist())
-    )
+    return ConvexHullShape(corners - centre, triangles, tuple(centre.tolist()))
 
 
 def _extreme_points(points: Array) -> Array:
@@ -70,7 +68,7 @@ def shape_from_mesh(mesh: Mesh, scale: Vec, convex: bool) -> Shape | None:
     points, merged = _weld(mesh.vertices)
     if convex:
         return convex_hull(points * scale)
-    return TriangleMesh(tuple((points * scale).ravel().tolist()), tuple(merged[mesh.triangles].ravel().tolist()))
+    return TriangleMesh(points * scale, merged[mesh.triangles])
 
 
 def shape_from_copies(copies: Sequence[tuple[Mesh, Array]], scale: Vec) -> TriangleMesh:
@@ -83,7 +81,7 @@ def shape_from_copies(copies: Sequence[tuple[Mesh, Array]], scale: Vec) -> Trian
         triangles.append((merged[mesh.triangles] + starts[:, None, None]).ravel())
         count += len(points[-1])
     corners, merged = _weld((np.vstack(points) * scale).round(_WELD_DECIMALS))
-    return TriangleMesh(tuple(corners.ravel().tolist()), tuple(merged[np.concatenate(triangles)].tolist()))
+    return TriangleMesh(corners, merged[np.concatenate(triangles)])
 
 
 def _weld(vertices: Array) -> tuple[Array, Array]:

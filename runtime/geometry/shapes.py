@@ -1,12 +1,14 @@
 """Collision shapes. One record feeds both the physics backend and the wireframe, so the two can't disagree."""
 
 import math
+import zlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from diorama.runtime.geometry import meshes, polygons, rotations, triangulation, wireframes
 from diorama.runtime.geometry.rotations import Array, Vec
@@ -193,33 +195,37 @@ class _CustomShape(Shape):
     def _build_wireframe(self) -> Wireframe: ...
 
 
-@dataclass(frozen=True)
 class Polyhedron(_CustomShape):
-    """A shape made of triangles. `vertices` and `indices` are flat lists, as in the scene file."""
+    """A shape made of triangles. Its points and triangles may be given as flat lists, as in the scene file."""
 
-    vertices: Vec
-    indices: Vec
-    centre: Vec = ORIGIN
+    def __init__(self, points: ArrayLike, triangles: ArrayLike, centre: Vec = ORIGIN) -> None:
+        self.points: Array = np.asarray(points, float).reshape(-1, 3) + 0.0  # −0 has other bytes than 0
+        self.triangles: Array = np.ascontiguousarray(triangles, np.int32).reshape(-1, 3)
+        self.centre = centre
+        self._hash = zlib.crc32(self.triangles.tobytes(), zlib.crc32(self.points.tobytes()))
 
     def __hash__(self) -> int:
         return self._hash
 
-    @cached_property
-    def _hash(self) -> int:
-        return hash((self.vertices, self.indices))  # slow for a large mesh
+    def __eq__(self, other: object) -> bool:
+        if other is self:
+            return True
+        return (
+            isinstance(other, Polyhedron)
+            and (type(other), other._hash, other.centre) == (type(self), self._hash, self.centre)
+            and np.array_equal(other.points, self.points)
+            and np.array_equal(other.triangles, self.triangles)
+        )
 
     @cached_property
     def bounding_radius(self) -> float:
         """Not cached by value, which would keep large meshes in memory."""
-        return float(np.linalg.norm(self.points[np.unique(self.triangles)], axis=1).max())
+        return float(np.linalg.norm(wireframes.used_points(self.points, self.triangles), axis=1).max())
 
     @cached_property
-    def points(self) -> Array:
-        return np.array(self.vertices, dtype=float).reshape(-1, 3)
-
-    @cached_property
-    def triangles(self) -> Array:
-        return np.array(self.indices, dtype=int).reshape(-1, 3)
+    def bounds(self) -> Array:
+        used = wireframes.used_points(self.points, self.triangles)
+        return np.array([used.min(axis=0), used.max(axis=0)])
 
 
 class TriangleMesh(Polyhedron):
@@ -229,21 +235,21 @@ class TriangleMesh(Polyhedron):
     volume = thickness = 0.0
 
     def _build_wireframe(self) -> Wireframe:
-        return wireframes.edges(self.points, self.triangles)
+        return wireframes.MeshWireframe(self.points, self.triangles)
 
 
 class ClosedTriangleMesh(TriangleMesh):
     """The surface of a solid. Its wireframe leaves out the edges that only divide a flat face."""
 
     def _build_wireframe(self) -> Wireframe:
-        return wireframes.edges(self.points, self.triangles, creases_only=True)
+        return wireframes.creases(self.points, self.triangles)
 
 
 class ConvexHullShape(Polyhedron):
     name = "convex"
 
     def _build_wireframe(self) -> Wireframe:
-        return wireframes.edges(self.points, self.triangles, creases_only=True)
+        return wireframes.creases(self.points, self.triangles)
 
     @property
     def volume(self) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -108,15 +108,47 @@ def capsule(straight: float) -> Wireframe:
     return Wireframe(segments, meshes.capsule(straight).transformed(_Y_TO_Z))
 
 
-def edges(vertices: Array, triangles: Array, creases_only: bool = False) -> Wireframe:
-    """Returns the wireframe of a mesh.
+class MeshWireframe(Wireframe):
+    """Every edge of a mesh. It is drawn from the mesh's own points, and `segments` and `fill` are made when read."""
 
-    `creases_only` leaves out the edges between coplanar triangles, and needs a closed surface.
-    """
+    def __init__(self, points: Array, triangles: Array) -> None:
+        self.points = points
+        self.triangles = triangles
+
+    @cached_property
+    def segments(self) -> Array:
+        return self.points[edges_of(self.triangles)]
+
+    @cached_property
+    def fill(self) -> Mesh:
+        return meshes.flat_shaded_mesh(self.points[self.triangles])
+
+    @cached_property
+    def is_dense(self) -> bool:
+        return len(self.triangles) > _FEW_EDGES or len(self.segments) > _FEW_EDGES
+
+    @property
+    def extreme_points(self) -> Array:
+        return used_points(self.points, self.triangles)
+
+
+def used_points(points: Array, triangles: Array) -> Array:
+    return points[np.bincount(triangles.ravel(), minlength=len(points)) > 0]
+
+
+def edges_of(triangles: Array) -> Array:
+    """Returns each edge once, as two indices with the lower one first."""
+    first, second = triangles.astype(np.int64).ravel(), np.roll(triangles, 1, axis=1).ravel()
+    codes = np.sort((np.minimum(first, second) << 32 | np.maximum(first, second))[first != second])
+    codes = codes[np.diff(codes, prepend=-1) > 0]
+    return np.column_stack([codes >> 32, codes & 0xFFFF_FFFF])
+
+
+def creases(vertices: Array, triangles: Array) -> Wireframe:
+    """Returns the wireframe of a closed mesh, without the edges between coplanar triangles."""
     fill = meshes.flat_shaded_mesh(vertices[triangles])
     pairs = np.sort(triangles[:, [[0, 1], [1, 2], [2, 0]]].reshape(-1, 2), axis=1)
     _, first, edge_of_pair = np.unique(pairs @ (len(vertices), 1), return_index=True, return_inverse=True)
-    if creases_only:
-        is_crease = np.sum(fill.normals * fill.normals[first[edge_of_pair]], axis=1) < 0.99999
-        first = first[np.unique(edge_of_pair[is_crease])]
+    is_crease = np.sum(fill.normals * fill.normals[first[edge_of_pair]], axis=1) < 0.99999
+    first = first[np.unique(edge_of_pair[is_crease])]
     return Wireframe(vertices[pairs[first]], fill, is_dense=len(first) > _FEW_EDGES)

@@ -17,6 +17,7 @@ from diorama.runtime.nodes.physics.bodies import Body, BodyKind
 from diorama.runtime.nodes.physics.collision_layers import DEFAULT_LAYER
 from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.physics.sync.body_registry import BODY_KINDS, WIREFRAME_COLORS
+from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.render import debug_lines
 from diorama.runtime.render.debug_draw_options import LAYER_COLORS, OVERLAP_COLOR, DebugLayer, WireframeMode
 from diorama.runtime.render.frame import Frame
@@ -36,22 +37,22 @@ _SOLID_BRIGHTNESS = 0.42
 
 
 def draw_physics_debug(gpu: GpuCache, frame: Frame) -> None:
-    if frame.debug_draw.wireframes is not WireframeMode.OFF or frame.overlapping:
+    if frame.physics and (frame.debug_draw.wireframes is not WireframeMode.OFF or frame.overlapping):
         GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
-        _DebugDrawPass(gpu, frame).draw()
+        _DebugDrawPass(gpu, frame, frame.physics).draw()
         GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
         GL.glEnable(GL.GL_BLEND)
 
 
 class _DebugDrawPass:
-    def __init__(self, gpu: GpuCache, frame: Frame) -> None:
+    def __init__(self, gpu: GpuCache, frame: Frame, physics: PhysicsWorld) -> None:
         self._gpu = gpu
         self._frame = frame
         self._options = frame.debug_draw
-        self._physics = frame.physics
-        self._colliders = frame.physics.colliders
+        self._physics = physics
+        self._colliders = physics.colliders
         self._matrices = self._colliders.poses.interpolated(frame.interpolation_fraction)
-        self._selected_bodies = frame.physics.bodies_for_selection(frame.selected)
+        self._selected_bodies = physics.bodies_for_selection(frame.selected)
         self._scope = None if frame.debug_draw.wireframes is WireframeMode.ALL else set(self._selected_bodies)
 
     def draw(self) -> None:

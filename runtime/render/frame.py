@@ -40,7 +40,7 @@ class PaintedCells(NamedTuple):
 @dataclass
 class Frame:
     draw_list: DrawList
-    physics: PhysicsWorld
+    physics: PhysicsWorld | None  # without one, no collider is drawn
     view: View
     matrices: Array  # the world matrix of each of the tree's pose slots
     interpolation_fraction: float = 1.0  # how far through the current step

@@ -1,6 +1,5 @@
-"""Thin wrappers of OpenGL programs, buffers and blend state. All calls need their context to be current."""
+"""Thin wrappers of OpenGL programs and blend state. All calls need their context to be current."""
 
-import ctypes
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -8,19 +7,9 @@ from typing import Any
 
 import numpy as np
 from OpenGL import GL
-from OpenGL.raw.GL.VERSION.GL_1_5 import glBufferData
-from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer  # the wrapped one needs to know GLX from EGL
-from OpenGL.raw.GL.VERSION.GL_3_1 import glDrawElementsInstanced
 
 from diorama import resources
-from diorama.runtime.assets.model import Model
-from diorama.runtime.geometry.meshes import Mesh
-from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.geometry.wireframes import Wireframe
 
-_INSTANCE_ATTRIBUTES = range(2, 8)
-_MODEL_ATTRIBUTES = range(8, 11)
-_SECOND_UV_ATTRIBUTE = range(11, 12)
 _VECTOR_SETTERS = {1: "glUniform1fv", 2: "glUniform2fv", 3: "glUniform3fv", 4: "glUniform4fv"}
 
 
@@ -84,54 +73,6 @@ class ShaderProgram:
         GL.glDeleteProgram(self._id)
 
 
-class GpuGeometry:
-    """A mesh or an outline on the GPU, drawn many times in one call."""
-
-    def __init__(self, source: Mesh | Wireframe) -> None:
-        if isinstance(source, Mesh):
-            vertices, indices = np.hstack([source.vertices, source.normals]), source.triangles
-        else:
-            points, indices = np.unique(source.segments.reshape(-1, 3), axis=0, return_inverse=True)
-            vertices = np.hstack([points, points])
-        self._mode = GL.GL_TRIANGLES if isinstance(source, Mesh) else GL.GL_LINES
-        self._index_count = indices.size
-        self._instance_count = 0
-        self._vertex_array = GL.glGenVertexArrays(1)
-        self._buffers = GL.glGenBuffers(5)
-        GL.glBindVertexArray(self._vertex_array)
-        _upload_buffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._buffers[0], indices.astype(np.uint32), GL.GL_STATIC_DRAW)
-        _upload_buffer(GL.GL_ARRAY_BUFFER, self._buffers[1], vertices.astype(np.float32), GL.GL_STATIC_DRAW)
-        _set_vertex_attributes(range(2), width=3, divisor=0)
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[2])
-        _set_vertex_attributes(_INSTANCE_ATTRIBUTES, width=4, divisor=1)
-        if isinstance(source, Model):
-            _upload_buffer(
-                GL.GL_ARRAY_BUFFER, self._buffers[3], source.vertex_attributes.astype(np.float32), GL.GL_STATIC_DRAW
-            )
-            _set_vertex_attributes(_MODEL_ATTRIBUTES, width=4, divisor=0)
-        if isinstance(source, Model) and source.second_uvs is not None:
-            _upload_buffer(
-                GL.GL_ARRAY_BUFFER, self._buffers[4], source.second_uvs.astype(np.float32), GL.GL_STATIC_DRAW
-            )
-            _set_vertex_attributes(_SECOND_UV_ATTRIBUTE, width=2, divisor=0)
-
-    def set_instances(self, matrices: Array, paints: Array) -> None:
-        """Uploads the matrix and the material values of each instance, for the draws that follow."""
-        instances = np.concatenate([matrices[:, :3].reshape(-1, 12), paints], axis=1, dtype=np.float32)
-        GL.glBindVertexArray(self._vertex_array)
-        _upload_buffer(GL.GL_ARRAY_BUFFER, self._buffers[2], instances, GL.GL_STREAM_DRAW)
-        self._instance_count = len(instances)
-
-    def draw(self, first_triangle: int = 0, triangles: int | None = None) -> None:
-        count = self._index_count if triangles is None else 3 * triangles
-        start = ctypes.c_void_p(12 * first_triangle)
-        glDrawElementsInstanced(self._mode, count, GL.GL_UNSIGNED_INT, start, self._instance_count)
-
-    def release(self) -> None:
-        GL.glDeleteVertexArrays(1, [self._vertex_array])
-        GL.glDeleteBuffers(len(self._buffers), self._buffers)
-
-
 def set_capability(capability: int, on: bool) -> None:
     if on:
         GL.glEnable(capability)
@@ -150,18 +91,3 @@ def additive_blending(on: bool = True) -> Iterator[None]:
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE, GL.GL_ZERO, GL.GL_ONE)
     yield
     use_alpha_blending()
-
-
-def _upload_buffer(target: int, buffer: int, data: Array, usage: int) -> None:
-    GL.glBindBuffer(target, buffer)
-    contiguous = np.ascontiguousarray(data)
-    glBufferData(target, contiguous.nbytes, ctypes.c_void_p(contiguous.ctypes.data), usage)
-
-
-def _set_vertex_attributes(locations: range, width: int, divisor: int) -> None:
-    """Points the attributes at `locations` to interleaved float vectors in the bound buffer."""
-    for index, location in enumerate(locations):
-        GL.glEnableVertexAttribArray(location)
-        offset = ctypes.c_void_p(4 * width * index)
-        glVertexAttribPointer(location, width, GL.GL_FLOAT, False, 4 * width * len(locations), offset)
-        GL.glVertexAttribDivisor(location, divisor)

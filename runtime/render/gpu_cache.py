@@ -6,7 +6,10 @@ from diorama.runtime.assets.model import ImageData, Model
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.wireframes import Wireframe
-from diorama.runtime.render.gl import GpuGeometry, ShaderProgram
+from diorama.runtime.render.geometry import GpuGeometry
+from diorama.runtime.render.gl import ShaderProgram
+from diorama.runtime.render.mesh_detail import MeshDetail
+from diorama.runtime.render.shared_textures import shared_textures
 from diorama.runtime.render.textures import ALBEDO_UNIT, WHITE, ImageTexture, Sampling
 
 NO_TINT = (0.0, 0.0, 0.0, 0.0)
@@ -16,6 +19,7 @@ class GpuCache:
     def __init__(self) -> None:
         self.geometry: dict[Mesh | Wireframe, GpuGeometry] = {}
         self.textures: dict[tuple[ImageData, Sampling], ImageTexture] = {}
+        self.detail: MeshDetail | None = None  # set for a frame that has too much to draw in full
         self._programs: dict[tuple[object, ...], ShaderProgram] = {}
         self._used_this_frame: set[object] = set()
 
@@ -30,11 +34,11 @@ class GpuCache:
 
     def instances_of(self, source: Mesh | Wireframe, matrices: Array, paints: Array) -> GpuGeometry:
         """Returns the geometry of a mesh or an outline, ready to draw these instances."""
-        if source not in self.geometry:
-            self.geometry[source] = GpuGeometry(source)
+        if (geometry := self.geometry.get(source)) is None:
+            geometry = self.geometry[source] = GpuGeometry(source)
         self._used_this_frame.add(source)
-        self.geometry[source].set_instances(matrices, paints)
-        return self.geometry[source]
+        geometry.bind(matrices, paints, self.detail.coarse_version(source, matrices) if self.detail else None)
+        return geometry
 
     def draw(self, source: Mesh | Wireframe, matrices: Array, paints: Array, sampling: Sampling | None = None) -> None:
         """Draws instances of a mesh or an outline. With `sampling`, a model's images are bound."""
@@ -53,6 +57,7 @@ class GpuCache:
             self.geometry.pop(source).release()
         for key in [it for it in self.textures if it not in self._used_this_frame]:
             self.textures.pop(key).release()
+        shared_textures.release_unused()
         self._used_this_frame = set()
 
     def release(self, keep_shaders: bool) -> None:
@@ -64,6 +69,8 @@ class GpuCache:
             self._programs.clear()
 
     def texture(self, image: ImageData, sampling: Sampling) -> ImageTexture:
+        if shared_textures.suits(image, sampling):
+            return shared_textures.get(image, sampling)
         key = (image, sampling)
         if key not in self.textures:
             self.textures[key] = ImageTexture(image, sampling)

@@ -17,6 +17,7 @@ from diorama.runtime.render.gl import set_capability, use_alpha_blending
 from diorama.runtime.render.gpu_cache import NO_TINT, GpuCache
 from diorama.runtime.render.grid import cell_grid_instances, grid_instances
 from diorama.runtime.render.lamp_shadows import LampShadows
+from diorama.runtime.render.mesh_detail import MeshDetail
 from diorama.runtime.render.sky_pass import SkyPass
 from diorama.runtime.render.textures import ShadowMap, Texture
 from diorama.runtime.render.tile_pass import draw_tile_silhouettes
@@ -63,6 +64,7 @@ class Renderer:
         """Draws a frame into a framebuffer that has depth and stencil. `pixels` is its size in device pixels."""
         GL.glEnable(GL.GL_BLEND)
         use_alpha_blending()
+        self._gpu.detail = None
         if frame.view.is_2d:
             self._draw_2d(frame, framebuffer, pixels)
         else:
@@ -94,6 +96,11 @@ class Renderer:
     def _draw_3d(self, frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
         light = lighting.compute_lighting(frame, pixels)
         batches = frame.meshes()
+        if (
+            sum(len(key.mesh.triangles) * len(rows) for key, rows in batches.items())
+            > frame.render_settings.max_triangles
+        ):
+            self._gpu.detail = MeshDetail(frame.view)
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glDepthMask(True)

@@ -86,7 +86,7 @@ def _per_copy(rows: Array, surface: Surface) -> Array:
 
 def _unplaced_mesh(file: GltfFile, surfaces: list[Surface], spans: list[slice], runs: list[range]) -> Mesh:
     """Returns every surface in its own space, wound as it must be once its node has placed it."""
-    mesh = Mesh(np.empty((spans[-1].stop, 3)), np.empty((spans[-1].stop, 3)), np.empty((runs[-1].stop, 3), int))
+    mesh = Mesh(np.empty((spans[-1].stop, 3)), np.empty((spans[-1].stop, 3)), np.empty((runs[-1].stop, 3), np.int32))
     for surface, span, run in zip(surfaces, spans, runs, strict=True):
         positions, normals = surface.primitive.attributes["POSITION"], surface.primitive.attributes.get("NORMAL")
         _per_copy(mesh.vertices[span], surface)[:] = positions

@@ -72,7 +72,7 @@ class CutSolid:
             return convex_shape(self._subtracted().scale(scale))
         _, points, triangles = self._surfaces
         points, triangles = points * scale, triangles[:, ::-1] if np.prod(scale) < 0 else triangles
-        return shapes.ClosedTriangleMesh(tuple(points.ravel().tolist()), tuple(triangles.ravel().tolist()))
+        return shapes.ClosedTriangleMesh(points, triangles)
 
 
 @lru_cache(maxsize=64)

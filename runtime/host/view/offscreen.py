@@ -18,6 +18,7 @@ class OffscreenRenderer:
         self._context = QOpenGLContext()
         self._renderer = Renderer()
         self._surface.create()
+        self._context.setShareContext(QOpenGLContext.globalShareContext())
         self._context.create()
 
     def draw(self, frame: Frame) -> QImage:

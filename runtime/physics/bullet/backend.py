@@ -23,8 +23,11 @@ from diorama.runtime.physics.bullet.client import BulletBody
 from diorama.runtime.physics.bullet.collision_filters import BulletFilters
 from diorama.runtime.physics.bullet.friction_restitution import friction_coefficient, restitution_coefficient
 from diorama.runtime.physics.bullet.joints import BulletJoints
+from diorama.runtime.physics.bullet.prepared_meshes import prepared_meshes
 from diorama.runtime.physics.bullet.queries import BulletQueries
 from diorama.runtime.physics.bullet.seams.smoother import SeamSmoother
+from diorama.runtime.physics.bullet.shapes import ShapeCache
+from diorama.runtime.scene.progress import poll_cancel
 
 SOLVER_SETTINGS = {
     "warmStartingFactor": 0.85,
@@ -54,10 +57,11 @@ def _is_multibody(shape: Shape, motion_type: MotionType) -> bool:
 
 class BulletBackend(BulletQueries):
     moves_before_contacts = False
+    reports_progress = True
     multibody_joint_types = (JointType.FIXED, JointType.REVOLUTE, JointType.PRISMATIC, JointType.SPHERICAL)
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, shape_cache: ShapeCache | None = None) -> None:
+        super().__init__(shape_cache or prepared_meshes.take())
         self.client.setPhysicsEngineParameter(**SOLVER_SETTINGS)
         self.filters = BulletFilters(self)
         self.seams = SeamSmoother(self)
@@ -100,6 +104,8 @@ class BulletBackend(BulletQueries):
         # ground, a sliding box loses contacts and sinks by up to a centimetre.
         dynamic_first = sorted(alike.items(), key=lambda item: not item[0][1].is_dynamic)
         for (shape, motion_type, mass, rotation), indices in dynamic_first:
+            if self.reports_progress:
+                poll_cancel()
             shape_id = self.shapes.acquire(shape, len(indices))
             numbers = self.client.add_bodies(
                 [bodies[index].pose[:3] for index in indices],

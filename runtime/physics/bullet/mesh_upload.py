@@ -32,8 +32,9 @@ def create_hull(client: BoundClient, points: Array) -> int:
     return _upload(client, points, [], flags=0)
 
 
-def create_triangle_mesh(client: BoundClient, points: Array, triangles: Array) -> int:
-    flags = client.GEOM_CONCAVE_INTERNAL_EDGE
+def create_triangle_mesh(client: BoundClient, points: Array, triangles: Array, smooths_edges: bool = True) -> int:
+    """Smoothing keeps bodies from catching on the edges between triangles. It takes most of the time."""
+    flags = client.GEOM_CONCAVE_INTERNAL_EDGE if smooths_edges else 0
     if len(points) <= MAX_UPLOAD_VERTICES and triangles.size <= MAX_UPLOAD_INDICES:
         return _upload(client, points, triangles.ravel().tolist(), flags)
     records = np.zeros(len(triangles), _STL_TRIANGLE)

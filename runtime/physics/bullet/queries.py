@@ -13,7 +13,7 @@ from diorama.runtime.geometry import shapes
 from diorama.runtime.geometry.heightfield import Heightfield
 from diorama.runtime.geometry.rotations import IDENTITY, Array, normalized
 from diorama.runtime.physics.backend import ContactPoint, PhysicsBackend
-from diorama.runtime.physics.bullet.client import BulletBody, BulletClient, pybullet
+from diorama.runtime.physics.bullet.client import BulletBody, pybullet
 from diorama.runtime.physics.bullet.shapes import ShapeCache
 from diorama.runtime.physics.bullet.terrain_rays import cast_at_heightfield, is_long_ray
 from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
@@ -32,11 +32,11 @@ def is_touching(point: Any) -> bool:
 
 
 class BulletQueries(PhysicsBackend):
-    def __init__(self) -> None:
-        self.client = BulletClient()
+    def __init__(self, shape_cache: ShapeCache) -> None:
+        self.client = shape_cache.client
         self.bodies: dict[int, BulletBody] = {}
         self.heightfields: dict[int, Heightfield] = {}
-        self.shapes = ShapeCache(self.client)
+        self.shapes = shape_cache
         # A sphere of any size is this plus a distance.
         self._probe_shape = self.shapes.acquire(shapes.Sphere(_PROBE_RADIUS))
 

@@ -54,7 +54,9 @@ def _compound(client: BulletClient, compound: shapes.Compound) -> int:
 def _index_count(shape: Shape) -> int:
     if isinstance(shape, shapes.Compound):
         return sum(_index_count(part.shape) for part in shape.parts)
-    return 6 * shape.height_map.heights.size if isinstance(shape, Heightfield) else len(getattr(shape, "indices", ()))
+    if isinstance(shape, Heightfield):
+        return 6 * shape.height_map.heights.size
+    return shape.triangles.size if isinstance(shape, shapes.Polyhedron) else 0
 
 
 _FACTORIES: dict[type[Shape], Callable[[BulletClient, Any], int]] = {
@@ -62,30 +64,37 @@ _FACTORIES: dict[type[Shape], Callable[[BulletClient, Any], int]] = {
     shapes.Compound: _compound,
     Heightfield: lambda client, shape: create_heightfield(client, *shape.rows),
     shapes.ConvexHullShape: lambda client, hull: create_hull(client, hull.points),
-    **dict.fromkeys(
-        (shapes.TriangleMesh, shapes.ClosedTriangleMesh),
-        lambda client, mesh: create_triangle_mesh(client, mesh.points, mesh.triangles),
-    ),
 }
 
 
 class ShapeCache:
     _indices_since_collection: ClassVar[int] = 0
 
-    def __init__(self, client: BulletClient) -> None:
+    def __init__(self, client: BulletClient, smooths_edges: bool = True) -> None:
+        self.client = client
         self.unused_bytes = 0
-        self._client = client
+        self._smooths_edges = smooths_edges
         self._has_collected = False
         self._ids: dict[Shape, int] = {}
         self._bytes: dict[int, int] = {}
         self._users: Counter[int] = Counter()
 
+    def build(self, shape: Shape) -> int:
+        """Gives Bullet a shape that it does not have yet, and that no body uses so far."""
+        if isinstance(shape, shapes.TriangleMesh):
+            shape_id = create_triangle_mesh(self.client, shape.points, shape.triangles, self._smooths_edges)
+        else:
+            shape_id = _FACTORIES[type(shape)](self.client, shape)
+        self._ids[shape] = shape_id
+        self._bytes[shape_id] = _BYTES_PER_SHAPE + _BYTES_PER_INDEX * _index_count(shape)
+        self.unused_bytes += self._bytes[shape_id]
+        return shape_id
+
     def acquire(self, shape: Shape, users: int = 1) -> int:
         if (shape_id := self._ids.get(shape)) is None:
             self._collect_garbage_before(shape)
-            shape_id = self._ids[shape] = _FACTORIES[type(shape)](self._client, shape)
-            self._bytes[shape_id] = _BYTES_PER_SHAPE + _BYTES_PER_INDEX * _index_count(shape)
-        elif not self._users[shape_id]:
+            shape_id = self.build(shape)
+        if not self._users[shape_id]:
             self.unused_bytes -= self._bytes[shape_id]
         self._users[shape_id] += users
         return shape_id

@@ -26,12 +26,13 @@ from diorama.runtime.tree.scene_tree import SceneTree
 STEP_SECONDS = 1 / 60
 
 
-def _new_backend(dimension: int) -> PhysicsBackend:
+def _new_backend(dimension: int, simulate: bool) -> PhysicsBackend:
     """Imports the backend only when it is used, since a scene needs just one of the two."""
     if dimension == 3:
         from diorama.runtime.physics.bullet.backend import BulletBackend
+        from diorama.runtime.physics.bullet.query_backend import BulletQueryBackend
 
-        return BulletBackend()
+        return BulletBackend() if simulate else BulletQueryBackend()
     from diorama.runtime.physics.chipmunk.backend import ChipmunkBackend
 
     return ChipmunkBackend()
@@ -41,7 +42,7 @@ class PhysicsSync(TreeObserver):
     def __init__(self, tree: SceneTree, simulate: bool) -> None:
         self.tree = tree
         self.simulate = simulate
-        self._colliders = BodyRegistry(_new_backend(tree.dimension))
+        self._colliders = BodyRegistry(_new_backend(tree.dimension, simulate))
         self._joints = JointRegistry(self._colliders)
         self._colliders.before_change = self._joints.invalidate_body
         self._stepper = Stepper(self._colliders, self._joints, tree, STEP_SECONDS)
@@ -194,7 +195,7 @@ class PhysicsSync(TreeObserver):
         for node, velocity in velocities.items():
             colliders.backend.set_velocity(colliders.by_node[node].body, *velocity)
         if colliders.backend.needs_restart and not self.simulate:
-            colliders.replace_backend(_new_backend(self.tree.dimension))
+            colliders.replace_backend(_new_backend(self.tree.dimension, simulate=False))
             self.settings_changed()
 
     def _sync_poses(self) -> None:
