@@ -166,18 +166,20 @@ class LinkFinder:
             sources, ends, aims = (np.concatenate([it[part][chosen] for it in open_tries]) for part in (1, 2, 3))
             sources, plans = self._plans(pairs, sources, ends, aims, is_varied=start > 0)
             flights = try_jumps(plans, self._abilities, self._terrain)
-            costs = self._flight_costs(plans, flights.steps, sources).tolist()
+            costs = self._flight_costs(plans, flights.steps, sources, ends).tolist()
             for row in np.flatnonzero(flights.endings == Ending.ARRIVED):
                 link = Link(int(sources[row]), int(ends[row]), plans[row : row + 1].copy(), costs[row], pairs[row])
                 links.setdefault(link.pair, link)
         return list(links.values())
 
-    def _flight_costs(self, plans: Array, steps: Array, sources: Array) -> Array:
+    def _flight_costs(self, plans: Array, steps: Array, sources: Array, ends: Array) -> Array:
         abilities, rows = self._abilities, self._places.rows[sources]
         costs = steps * STEP_SECONDS * abilities.top_speed / 2 + flat_length(plans["aim"] - plans["start"])
         costs += _EFFORT_COSTS[plans["effort"]] * abilities.height
         is_hard_to_stand_on = rows["is_bouncy"] & (rows["kind"] == Kind.FLOOR)
-        return np.where(is_hard_to_stand_on, 10 * costs, costs)
+        ends_on_platform = (ends != NO_PLACE) & (self._places.rows["kind"][ends] == Kind.PLATFORM)
+        may_never_meet = ends_on_platform & (rows["kind"] == Kind.PLATFORM)
+        return np.where(is_hard_to_stand_on | may_never_meet, 10 * costs, costs)
 
     def _plans(
         self, pairs: list[Pair], sources: Array, ends: Array, aims: Array, is_varied: bool
