@@ -89,7 +89,7 @@ class LevelMap:
         self.add_links(self.finder.replacement_for(link))
 
     def block(self, place: int) -> None:
-        """Makes routes avoid the surroundings of a place where the player got stuck."""
+        """Makes routes avoid the surroundings of a place where the player got stuck, or died."""
         distances = np.linalg.norm(self.places.points - self.places.points[place], axis=1)
         self._steps.data[(distances <= self.abilities.radius)[self._steps.indices]] *= _BLOCKED_COST
 

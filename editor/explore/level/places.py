@@ -4,6 +4,7 @@ The first places are the cells of the walkable surface. After them come rungs of
 at each of its stops, and one place for bouncing on each trampoline or spring.
 """
 
+import math
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ PLACE = np.dtype(
         ("region", np.int32),  # shared by places that safe steps join. It is −1 in a hazard, or where there is no room.
         ("margin", np.float32),  # from the nearest drop
         ("is_border", bool),  # of its region
+        ("is_near_hazard", bool),
         ("is_bouncy", bool),  # a floor of a trampoline or a spring, or the bounce on a trampoline
         ("platform", np.int16),  # its index in the survey, or −1
         ("local", np.float32, 3),  # where it is in its platform's space
@@ -115,20 +117,26 @@ class Places:
         is_usable = surface.has_room & terrain.is_survivable(terrain.floors)
         if abilities.is_kept_to_a_line:
             is_usable &= np.abs(terrain.floors[:, 1] - self._survey.line) <= surface.cell_size * 0.75
-        is_safe = is_usable & terrain.is_safe(terrain.floors)
+        is_harmless = terrain.is_safe(terrain.floors)
+        is_safe = is_usable & is_harmless
         labels = np.where(is_safe, 0, -1)
         for number, (is_on_pad, _, _) in enumerate(self._pads, 1):
             labels[is_on_pad & is_safe] = number
 
         sources, directions = np.nonzero(surface.neighbours >= 0)
         ends = surface.neighbours[sources, directions]
+        is_near_hazard = ~is_harmless
+        for _ in range(math.ceil(abilities.radius / surface.cell_size) * is_near_hazard.any()):
+            is_near_hazard[sources[is_near_hazard[ends]]] = True
+        rows["is_near_hazard"] = is_near_hazard
         sources, ends = (it[is_usable[sources] & is_usable[ends]] for it in (sources, ends))
         is_alike = labels[sources] == labels[ends]
         rows["region"] = np.where(is_safe, _components(len(rows), sources[is_alike], ends[is_alike]), -1)
         rows["margin"], rows["is_bouncy"] = surface.drop_distances, labels > 0
         rows["is_border"] = np.bincount(sources[is_alike], minlength=len(rows)) < surface.neighbours.shape[1]
 
-        caution = 2 * (1 - rows["margin"] / surface.drop_range) + rows["is_border"] + _HAZARD_COST * (labels != 0)
+        caution = 2 * (1 - rows["margin"] / surface.drop_range) + rows["is_border"]
+        caution += 2 * is_near_hazard + _HAZARD_COST * (labels != 0)
         lengths = np.linalg.norm(terrain.floors[sources] - terrain.floors[ends], axis=1)
         self._steps.append(_Steps(sources, ends, lengths * (1 + caution[ends]) + abilities.radius / 1000))
 
@@ -136,7 +144,10 @@ class Places:
         abilities, floors = self._abilities, self._terrain.floors
         spacing = abilities.radius
         heights = np.arange(-top, -bottom - _HANGING_REACH * abilities.height, -spacing)
-        points = np.column_stack([np.full(len(heights), (left + right) / 2), np.zeros(len(heights)), heights])
+        # Beside a wall, a body that is wider than the ladder climbs it off centre.
+        across = (left + right) / 2 + (right - left) * np.array([0, -0.2, 0.2, -0.4, 0.4])
+        lines = [np.column_stack(np.broadcast_arrays(x, 0.0, heights)) for x in across]
+        points = max(lines, key=lambda it: int(self._terrain.fits(it).sum()))
         rows, rungs = self._new_rows(points, Kind.LADDER)
         is_free = self._terrain.fits(points) & self._terrain.is_safe(points)
         rows["region"][~is_free] = -1

@@ -76,7 +76,13 @@ class Pilot:
                     self._walker.climb_to(rows["point"][part[-1]], is_done)
                 elif kind == Kind.FLOOR and len(part) > 1:
                     stops = self.jumper.is_launched if next_kind == Kind.BOUNCE else is_done
-                    self._walker.follow(rows["point"][part], rows["margin"][part], stops, self._patience(part))
+                    margins = np.where(rows["is_near_hazard"][part], 0, rows["margin"][part])
+                    self._walker.follow(rows["point"][part], margins, stops, self._patience(part))
+            except Interrupted:
+                distances = np.linalg.norm(rows["point"][part] - self._run.previous_feet, axis=1)
+                if not self._run.is_won:
+                    self._level.block(part[distances.argmin()])
+                raise
             except Stuck as stuck:
                 self._level.block(part[stuck.index])
                 return False

@@ -62,6 +62,7 @@ class Run:
         if is_top_down:  # the surface places it by its middle
             self._feet_offset, self.to_middle = self._feet_offset + self.to_middle, np.zeros(3)
         self.feet, self.velocity = self._read_feet(), np.zeros(3)
+        self.previous_feet = self.feet
         self._trail: list[Array] = []
         self._held: dict[str, float | Stick] = {}
         self._steps_stopped = 0
@@ -150,7 +151,8 @@ class Run:
         if events:
             self.tape.events[self.steps] = events
         self._held.update({it.action: it.value for it in events if isinstance(it, ActionEvent)})
-        reached_before, respawns_before, before = len(self.reached), self.respawns, self.feet
+        reached_before, respawns_before = len(self.reached), self.respawns
+        self.previous_feet = before = self.feet
         self.tape.steps += 1
         self.game.tick()
 

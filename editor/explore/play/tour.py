@@ -38,11 +38,13 @@ class Tour:
         self._fatal: set[Target] = set()  # reaching these ended a run
         self._urgent: set[Target] = set()  # a door has just opened to these, and it may close again
         self._retried_switches: set[Target] = set()
+        self._wants_whole_map = False
         self._watches = 0
         self._watched_at: tuple[int, int] | None = None
 
     def run(self) -> None:
         """Goes on from the explorer's run, and then from earlier milestones for the goals that are left."""
+        self._wants_whole_map = True
         self.play_on()
         self.go_back_for_the_rest()
 
@@ -60,7 +62,8 @@ class Tour:
         while place != NO_PLACE:
             routes = explorer.level.routes_from(place)
             trips = self._trips(routes)
-            if all(self._comes_last(it.target) for it in trips) and self._try_to_open_the_way(trips, routes):
+            is_ending = all(self._comes_last(it.target) for it in trips)
+            if is_ending and (self._try_to_open_the_way(trips, routes) or self._map_what_has_opened()):
                 place = explorer.settle()
             elif trips:
                 place = self._make_trip(self._choose(trips, place), routes, place)
@@ -189,6 +192,16 @@ class Tour:
             del run.reached[trip.target]
             self._watched_at = id(run), len(run.reached) + 1
         self._make_trip(trip, routes, routes.to(trip.approach.place)[0])
+        return True
+
+    def _map_what_has_opened(self) -> bool:
+        """Behind a door that no goal needed, there may still be traps. Returns whether the level has changed."""
+        explorer = self._explorer
+        is_wanted, self._wants_whole_map = self._wants_whole_map, False
+        if not (is_wanted and explorer.update_map()):
+            return False
+        if (place := explorer.settle()) != NO_PLACE:
+            explorer.add_milestone(place)
         return True
 
     def _milestone_for_the_rest(self, tried: set[tuple[int, int]]) -> Milestone | None:

@@ -50,7 +50,10 @@ def confirm_trap(explorer: Explorer, start: Milestone, places: Array) -> Trap | 
     is_inside = np.zeros(len(level.places), bool)
     is_inside[places] = True
     gaps = gaps_to_places(level, is_inside, ~is_inside)
-    return None if try_long_shots(explorer, inside, gaps, has_ended_or_respawned) or has_got_out() else trap
+    if try_long_shots(explorer, inside, gaps, has_ended_or_respawned):
+        return None
+    is_falling_for_ever = not (explorer.run.is_grounded or has_ended_or_respawned())
+    return trap if is_falling_for_ever or not has_got_out() else None
 
 
 def go_to_places(explorer: Explorer, start: Milestone, places: Array) -> int:
