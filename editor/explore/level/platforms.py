@@ -6,8 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from diorama.editor.explore.jumps.abilities import STEP_SECONDS, Abilities
+from diorama.runtime.behaviors.motion.waypoints import Patrol
 from diorama.runtime.game import Game
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.keyframes.binding import bind_tracks
+from diorama.runtime.nodes.keyframes.player import AnimationPlayer
 from diorama.runtime.nodes.physics.bodies import Body, StaticBody
 
 _STEPS_PER_LOOK = 6
@@ -79,6 +83,9 @@ def watch_platforms(
     bodies: list[Body] = [it for it in tree.of_type(StaticBody) if game.physics.has_body(it) and it.path not in known]
     slots = np.array([it.pose_slot for it in bodies], int)
     poses = tree.poses.rigid[slots]
+    pauses = _longest_pauses(game)
+    patience_with = {it: patience + pauses.get(it, 0.0) for it in bodies}
+    min_seconds = max(patience_with.values(), default=patience)
     routes: dict[Body, _Route] = {}
     seconds = 0.0
     while seconds < _MAX_SECONDS:
@@ -92,13 +99,26 @@ def watch_platforms(
                 size = game.physics.shape_of(body).shape.bounding_radius
                 routes[body] = _Route(before[index], size, 2 * abilities.radius)
             routes[body].add(poses[index], seconds)
-        if seconds >= patience and all(it.is_known(seconds, patience) for it in routes.values()):
+        if seconds >= min_seconds and all(it.is_known(seconds, patience_with[body]) for body, it in routes.items()):
             break
     return [
         Platform(body.path, _thinned(np.array(route.stops)), seconds)
         for body, route in routes.items()
-        if body in tree and (route.has_returned or seconds - route.moved_at <= patience)
+        if body in tree and (route.has_returned or seconds - route.moved_at <= patience_with[body])
     ]
+
+
+def _longest_pauses(game: Game) -> dict[Node, float]:
+    """Returns the most seconds that each node on a patrol, or in a looping clip, may rest before it moves again."""
+    movers: list[tuple[Node, float]] = [
+        (it.body, it.pause_at) for it in game.tree.behaviors_of_type(Patrol) if it.body and it.is_going
+    ]
+    for player in game.tree.of_type(AnimationPlayer):
+        clip = player.parsed_clips.get(player.current_clip)
+        if clip and clip.loop != "none" and player.is_playing and player.speed > 0:
+            moving = (it for it in bind_tracks(player, clip) if it.track.property.startswith(("position", "rotation")))
+            movers += [(it.node, clip.length / player.speed) for it in moving]
+    return {node: seconds for mover, seconds in sorted(movers, key=lambda it: it[1]) for node in mover.walk()}
 
 
 def _thinned(stops: Array) -> Array:

@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from diorama.editor.explore.jumps.plans import Effort, flat_length, plain_plans, vary
+from diorama.editor.explore.level.level_map import LevelMap
 from diorama.editor.explore.level.links import NO_PLACE, Link
 from diorama.editor.explore.level.shortfall import Gaps
 from diorama.editor.explore.level.take_off import plan_take_offs
@@ -30,7 +31,7 @@ def try_long_shots(explorer: Explorer, start: Milestone, gaps: Gaps, is_done: Ca
     is_known = level.reached_from([start.place])
     for number in range(_TRIES_IF_CLOSE if close else 1):
         row = int(close * explorer.random.random() ** 3) if number else 0
-        source, plan = _plan(explorer, gaps, row, is_varied=number > 0)
+        source, plan = _plan(level, gaps, row, explorer.random if number else None)
         if (route := _route_to(explorer, start, source)) is None:
             continue
         link = Link(source, int(gaps.ends[row]), plan, 30 * level.abilities.height, (NO_PLACE, 0))
@@ -63,15 +64,14 @@ def _route_to(explorer: Explorer, start: Milestone, source: int) -> list[int] | 
     return None
 
 
-def _plan(explorer: Explorer, gaps: Gaps, row: int, is_varied: bool) -> tuple[int, Array]:
-    """Returns a plan that uses every move, and the place that it starts from."""
-    level = explorer.level
+def _plan(level: LevelMap, gaps: Gaps, row: int, random: np.random.Generator | None) -> tuple[int, Array]:
+    """Returns a plan that uses every move, and the place that it starts from. `random` varies it."""
     abilities, sources = level.abilities, gaps.sources[row : row + 1]
     start, aim = level.places.points[sources], gaps.aims[row : row + 1]
     plan = plain_plans(abilities, start, aim, level.places.rows["launch"][sources])
     if plan["effort"][0] != Effort.WALL_JUMPS:
         plan["effort"], plan["jumps"], plan["dashes"] = Effort.TIGHT, abilities.max_jumps, abilities.dash_speed > 0
         plan["jumps_at_edge"] = flat_length(aim - start) > 6 * abilities.radius + 2 * np.maximum(aim - start, 0)[:, 2]
-    if is_varied:
-        vary(plan, abilities, explorer.random)
+    if random:
+        vary(plan, abilities, random)
     return int(plan_take_offs(plan, sources, abilities, level.terrain, level.places)[0]), plan

@@ -7,7 +7,7 @@ from diorama import resources
 
 pytestmark = pytest.mark.long
 
-GAMES = ["sky_steps/sky_steps", "meadow_run/meadow_run", "cottage/cottage"]
+GAMES = ["sky_steps/sky_steps", "meadow_run/meadow_run", "cottage/cottage", "sunset_keep/sunset_keep"]
 GAMES += ["lantern_hollow/lantern_hollow", "lantern_hollow/high_ridge"]
 
 

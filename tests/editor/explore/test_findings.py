@@ -79,6 +79,19 @@ def test_a_pit_is_a_trap_only_if_it_has_no_way_out(space, way_out):
 
 
 @long
+def test_a_trap_is_found_behind_a_door_that_no_target_needs(space):
+    level = pit(space, 3).block(1, 1.4, 4, 0, name="Door").coin("Key", -0.6, 0.5)
+    (trap,) = explore(level.connect("Key", "collected", "Door", "queueFree").data).traps
+    assert trap.floor_path == "/root/Bottom"
+
+
+@long
+def test_falling_for_ever_is_no_way_out_of_a_trap(space):
+    level = Level(space, respawns=False).block(-1, 2, 0, -0.3).block(2, 5, -3, name="Ledge")
+    assert [it.floor_path for it in explore(level.data).traps] == ["/root/Ledge"]
+
+
+@long
 def test_a_jump_at_the_limit_is_tight(space):
     exploration = explore(Level(space).block(-1, 2, 0).block(5.4, 8, 0).coin("Far", 7.5, 0.5).data)
     assert reached(exploration) == {"Far"}

@@ -60,6 +60,13 @@ def test_from_one_platform_to_another(space):
     assert reached(explore(level.coin("Far", 23.5, 0.5).data)) == {"Far"}
 
 
+def test_a_lift_that_rests_at_each_end(space):
+    points = [space.vector(0, 0), space.vector(0, 3)]
+    patrol = {"name": "Patrol", "props": {"points": points, "relative": True, "speed": 2 * space.metre, "pauseAt": 4}}
+    level = Level(space).block(-1, 2, 0).block(2.1, 4, 0, -0.3, script=patrol).block(4.1, 7, 3, -1)
+    assert reached(explore(level.coin("Top", 6.5, 3.5).data)) == {"Top"}
+
+
 def test_a_lift_that_starts_when_it_is_stood_on(space):
     level = Level(space).block(-1, 2, 0).block(4, 7, 5).area("Plate", (3, 0.3), (0.6, 0.4))
     level.block(2, 4, 0, -0.3, slide(space, "Up", 0, 5, 2), name="Lift")
@@ -125,6 +132,12 @@ def test_up_a_ladder_across_to_another_and_down_through_a_platform():
     level.area("First", (2, 2.5), (0.6, 5), groups=["ladder"]).area("Second", (4.6, 6.5), (0.6, 5), groups=["ladder"])
     level.block(4.9, 5.2, 9, 5).block(5.2, 8, 9, 8.8, one_way=True).block(8, 8.3, 9, 5).block(5.2, 8, 6, 5)
     assert reached(explore(level.coin("Inside", 6.5, 6.5).data)) == {"Inside"}
+
+
+def test_a_ladder_on_a_wall_that_is_narrower_than_the_player():
+    level = Level(SPACE_2D, climbSpeed=300).block(-1, 3, 0).block(3, 6, 4, -1)
+    level.area("Ladder", (2.75, 2), (0.5, 4), groups=["ladder"])
+    assert reached(explore(level.coin("Top", 5.5, 4.5).data)) == {"Top"}
 
 
 def test_wall_jumps_up_a_shaft():
