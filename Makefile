@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: setup run test lint bench reference app check-install
+.PHONY: setup run test lint bench compare reference app check-install
 
 setup:
 	@bash packaging/setup.sh
@@ -18,7 +18,7 @@ lint: setup
 	$(BIN)/lint-imports
 
 bench: setup
-	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_scenes $(ARGS)
+	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_scenes
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_selection
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.checks
 	@$(BIN)/python -m tests.benchmarks.physics_step
@@ -39,6 +39,9 @@ bench: setup
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.lighting
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_tile_maps
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.real_art
+
+compare: setup
+	@bash packaging/with-display.sh --private $(BIN)/python -m tests.benchmarks.beside_godot $(ARGS)
 
 reference: setup
 	$(BIN)/python -m tests.support.reference

@@ -1,9 +1,5 @@
-"""Times the editor on grids of static boxes: `make bench`.
+"""Times the editor on grids of static boxes: `make bench`."""
 
-With `ARGS="--peer 1000=godot.json"`, where the file holds another editor's figures, it also prints the ratios.
-"""
-
-import argparse
 import compileall
 import json
 import math
@@ -11,6 +7,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 import tracemalloc
 from functools import partial
@@ -73,13 +70,23 @@ def time_until_idle(canvas, action):
     return time.perf_counter() - start
 
 
-def launch_figures(path):
-    """Returns the median figures of several fresh processes that open and play the scene."""
-    for package in (diorama, editor, panels, resources, runtime):  # as installing does
+def compile_sources():
+    """Does what installing does, so that no launch has to."""
+    for package in (diorama, editor, panels, resources, runtime):
         compileall.compile_dir(Path(package.__file__).parent, quiet=2)
-    command = [sys.executable, "-m", "tests.benchmarks.launch", path]
-    run = partial(subprocess.check_output, env=os.environ | {"XDG_CONFIG_HOME": str(path.parent)})
-    runs = [json.loads(run([*command, str(time.time())])) for _ in range(RUNS)]
+
+
+def launch_once(path):
+    """Returns the figures of a fresh process, with the default settings, that opens and plays the scene."""
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | {"XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home}
+        command = [sys.executable, "-m", "tests.benchmarks.launch", path, str(time.time())]
+        return json.loads(subprocess.check_output(command, env=environment))
+
+
+def launch_figures(path):
+    compile_sources()
+    runs = [launch_once(path) for _ in range(RUNS)]
     return {name: statistics.median(it[name] for it in runs) for name in runs[0]}
 
 
@@ -141,27 +148,17 @@ def format_figures(figures, decimals=0):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peer", action="append", default=[], metavar="COUNT=FILE")
-    peers = dict(entry.split("=", 1) for entry in parser.parse_args().peer)
     with bench_window() as (window, folder):
         paths = {count: write(folder / f"{count}.scene.json", grid_scene(count)) for count in (1000, 5000, 10_000)}
         for count in (1000, 5000):
             figures = launch_figures(paths[count])
             time_until_shown(window.viewport, partial(window.files.open_path, paths[count]))
             figures["editor_frame_ms"] = frame_time(window.viewport)
-            time_until_shown(window.game_view, window.play_controller.play)
-            figures["frame_ms"] = frame_time(window.game_view)
             print(f"{count:,} boxes: {format_figures(figures)}")
-            window.session.play_mode.stop()
             window.docks["Inspector"].show()
             print(f"  dragging one takes {drag_ratio(window):.2f} of an unchanged frame")
             window.docks["Inspector"].hide()
             window.close_tab(window.session.scenes.current)
-            if str(count) in peers:
-                peer = json.loads(Path(peers[str(count)]).read_bytes())
-                ratios = {name: figures[name] / peer[name] for name in figures if name in peer}
-                print(f"  of the peer's: {format_figures(ratios, 2)}")
         print(f"Ten times the size takes: {format_figures(scaling_ratios(paths[1000], paths[10_000]), 1)}")
         window.docks["Inspector"].show()
         time_until_shown(window.viewport, partial(window.files.open_path, paths[10_000]))

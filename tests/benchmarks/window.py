@@ -33,6 +33,15 @@ def frame_time(canvas):
     return sum([time_until_shown(canvas, canvas.update) for _ in range(3 + FRAMES)][3:]) / FRAMES
 
 
+def fix_view_sizes(window):
+    """Makes the viewport and the game's view 1280×720, with only the scene tree beside them."""
+    for canvas in (window.viewport, window.game_view):
+        canvas.setFixedSize(1280, 720)
+    for dock in window.docks.values():
+        dock.setVisible(dock.objectName() == "Scene")
+    window.resize(1560, 860)
+
+
 @contextmanager
 def bench_window():
     """Yields a window with views of 1280×720, and a temporary folder for its settings and scenes."""
@@ -42,11 +51,7 @@ def bench_window():
         QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, folder)
         os.environ["XDG_DATA_HOME"] = folder
         window = MainWindow(EditedScene.new(3))
-        for canvas in (window.viewport, window.game_view):
-            canvas.setFixedSize(1280, 720)
-        for dock in window.docks.values():
-            dock.setVisible(dock.objectName() == "Scene")
-        window.resize(1560, 860)
+        fix_view_sizes(window)
         time_until_shown(window.viewport, window.show)
         yield window, Path(folder)
         window.close()

@@ -124,6 +124,17 @@ def exported_game(edited_scene, has_scripts):
     return Game(open_tree(path, path.parent if has_scripts else None), Tape(seed=7))
 
 
+def edit_the_prefab_on_disk(rng, edited_scene, space):
+    path = edited_scene.document.path.with_name("part.scene.json")
+    data = json.loads(path.read_text())
+    parts = data["root"]["children"]
+    rng.choice(parts)["props"]["collider"] = space.ball(rng.uniform(0.2, 0.6))
+    if rng.random() < 0.5:
+        parts.insert(rng.choice([0, len(parts)]), space.block(f"New{len(parts)}", (0, len(parts)), (1, 1)))
+    write(path, data)
+    edited_scene.reload_prefabs()
+
+
 def preview_a_clip(edited_scene):
     players = [it for it in edited_scene.tree.of_type(AnimationPlayer) if "Move" in it.parsed_clips]
     if players:
@@ -164,6 +175,8 @@ def test_play_equals_the_export_tick_by_tick_and_leaves_the_editor_alone(open_se
         playable = history.index()
         for _ in range(rng.randint(1, 8)):
             random_edit(rng, edited_scene)
+        if turn % 2:
+            edit_the_prefab_on_disk(rng, edited_scene, space)
         session.assets.reload_now()  # or Play would wait for a model, which the editor then shows too
         if turn % 3 == 0:
             preview_a_clip(edited_scene)
