@@ -22,6 +22,7 @@ bench: setup
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.large_selection
 	@bash packaging/with-display.sh $(BIN)/python -m tests.benchmarks.checks
 	@$(BIN)/python -m tests.benchmarks.physics_step
+	@$(BIN)/python -m tests.benchmarks.steps
 	@$(BIN)/python -m tests.benchmarks.crowd
 	@$(BIN)/python -m tests.benchmarks.path_finding
 	@$(BIN)/python -m tests.benchmarks.walkable_surface
