@@ -53,6 +53,11 @@ class PoseTable:
         self._stepping = False
         self.version = self._rigid_version = self._matrix_version = 0  # increases with each write
 
+    @property
+    def capacity(self) -> int:
+        """Every slot is below this number."""
+        return len(self._local)
+
     def allocate(self, parent: int = WORLD) -> int:
         if self._released:
             slot = self._released.pop()
@@ -116,6 +121,10 @@ class PoseTable:
     def local(self, slot: int | Array) -> Array:
         """Returns a copy of the local pose."""
         return self._local.take(slot, axis=0)
+
+    def local_position(self, slot: int) -> list[float]:
+        position: list[float] = self._local[slot, :3].tolist()
+        return position
 
     def local_before_step(self, slots: Array) -> Array:
         """Returns the local poses from which the current step is interpolated."""

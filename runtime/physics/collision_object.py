@@ -22,3 +22,15 @@ class CollisionObject:
     @property
     def is_mesh_area(self) -> bool:
         return self.motion_type is MotionType.SENSOR and isinstance(self.placed.shape, TriangleMesh)
+
+
+ColliderPair = tuple[CollisionObject, CollisionObject]
+
+
+def older_first(first: CollisionObject, second: CollisionObject) -> ColliderPair:
+    return (first, second) if first.serial < second.serial else (second, first)
+
+
+def creation_order(pair: ColliderPair) -> tuple[int, int]:
+    """A sort key for pairs, which gives the same order on every run."""
+    return pair[0].serial, pair[1].serial

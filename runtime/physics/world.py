@@ -19,7 +19,8 @@ from diorama.runtime.physics.character.crushing import Crushes
 from diorama.runtime.physics.character.move_and_slide import CharacterMover
 from diorama.runtime.physics.character.shape_mover import SKIN_METRES
 from diorama.runtime.physics.simulation.area_volumes import enclosing_areas
-from diorama.runtime.physics.simulation.triggers import TriggerMonitor, colliders_within
+from diorama.runtime.physics.simulation.overlaps import colliders_within
+from diorama.runtime.physics.simulation.triggers import TriggerMonitor
 from diorama.runtime.physics.sync.scene_sync import STEP_SECONDS, PhysicsSync
 from diorama.runtime.tree.scene_tree import SceneTree
 
@@ -176,9 +177,9 @@ class PhysicsWorld(PhysicsSync):
         """Returns, in order of time, what a body ran into in the last step too fast for `overlapping` to tell."""
         return self.triggers.swept_hits.get(node, []) if node.enabled else []
 
-    def report_travel(self, node: Node, motion: Array) -> None:
+    def report_travel(self, node: Node, motion: VectorLike) -> None:
         """Says that a node was just moved along `motion`, and not teleported, so that it meets the areas on its way."""
-        self.triggers.travel.report(node, motion)
+        self.triggers.travel.report(node, in_3d(motion))
 
     def shape_of(self, node: Body) -> PlacedShape:
         """Returns the shape that the engine holds for a body, which must be in the world."""

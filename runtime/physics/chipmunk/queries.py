@@ -77,8 +77,9 @@ class ChipmunkQueries(PhysicsBackend):
 
     def bounds(self, body: int) -> Array:
         record, tile_map = self._bodies[body], self._tile_maps.get(body)
-        boxes = np.array([tile_map.world_box(record.map_pose)] if tile_map else [piece.bb for piece in record.pieces])
-        return np.array([[*boxes[:, :2].min(axis=0), 0], [*boxes[:, 2:].max(axis=0), 0]])
+        boxes = [tile_map.world_box(record.map_pose)] if tile_map else [piece.bb for piece in record.pieces]
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return np.array([[min(lefts), min(tops), 0.0], [max(rights), max(bottoms), 0.0]])
 
     def query_aabb(self, low: Sequence[float], high: Sequence[float]) -> list[int]:
         found = self._space.bb_query(pymunk.BB(low[0], low[1], high[0], high[1]), _NO_FILTER)
@@ -132,7 +133,8 @@ class ChipmunkQueries(PhysicsBackend):
         record, contacts = self._bodies[body], []
         tile_maps = [it for it in self._tile_maps if among is None or it in among]
         has_other_bodies = among is None or len(among) > len(tile_maps)
-        set_body_pose(self._probe, (pose + POSE_JITTER).tolist())
+        probe_pose = (pose + POSE_JITTER).tolist()
+        self._probe.position, self._probe.angle = probe_pose[:2], angle_of(probe_pose)
         for padded in make_shapes(self._probe, record.shape, reach):
             for found in self._space.shape_query(padded) if has_other_bodies else ():
                 contact, other = found.contact_point_set, self._by_piece[found.shape].number

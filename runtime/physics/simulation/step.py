@@ -16,7 +16,8 @@ from diorama.runtime.physics.sync.body_registry import BodyRegistry
 from diorama.runtime.physics.sync.joint_registry import JointRegistry
 from diorama.runtime.tree.scene_tree import SceneTree
 
-_TELEPORT_METRES = 1.0  # a longer move in one step would fling riders, so it carries nothing
+TELEPORT_METRES = 1.0  # a longer move in one step would fling riders, so it carries nothing
+
 _ZERO_VELOCITY = (np.zeros(3), np.zeros(3))
 
 
@@ -52,7 +53,7 @@ class Stepper:
         reach = 0.0
         for collider in filter(None, map(colliders.by_node.get, self._kinematic_moves)):
             start, end = colliders.pose_of(collider), colliders.target_poses([collider])[0]
-            if is_teleport(collider.node, end[:3] - start[:3]):
+            if _is_teleport(collider.node, end[:3] - start[:3]):
                 colliders.teleport(collider)
                 start = end
             elif np.allclose(start, end, rtol=0, atol=1e-9):
@@ -100,7 +101,7 @@ class Stepper:
         positions = self._tree.poses.rigid[[node.pose_slot for node in nodes], :3]
         self._character_positions = dict(zip(nodes, positions, strict=True))
         moves = positions - [before.get(node, position) for node, position in self._character_positions.items()]
-        moves[np.linalg.norm(moves, axis=1) > _TELEPORT_METRES * nodes[0].scene_units_per_metre] = 0
+        moves[np.linalg.norm(moves, axis=1) > TELEPORT_METRES * nodes[0].scene_units_per_metre] = 0
         return {node: (velocity, _ZERO_VELOCITY[1]) for node, velocity in zip(nodes, moves / self._dt, strict=True)}
 
     def _start_platform_move(self, collider: CollisionObject, start: Array, end: Array) -> float:
@@ -115,8 +116,8 @@ class Stepper:
         self._velocities[node] = velocity
         self._moving.append(collider)
         travel = np.linalg.norm(end[:3] - start[:3]) + abs(angle) * collider.placed.shape.bounding_radius
-        return min(float(travel), _TELEPORT_METRES * node.scene_units_per_metre)
+        return min(float(travel), TELEPORT_METRES * node.scene_units_per_metre)
 
 
-def is_teleport(node: Body, move: Array) -> bool:
-    return bool(np.linalg.norm(move) > _TELEPORT_METRES * node.scene_units_per_metre)
+def _is_teleport(node: Body, move: Array) -> bool:
+    return bool(np.linalg.norm(move) > TELEPORT_METRES * node.scene_units_per_metre)

@@ -1,7 +1,6 @@
 """Sweeps fast bodies against areas, and fast areas against everything, to find what met in the middle of a step."""
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +8,13 @@ import numpy as np
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.physics.bodies import BodyKind
 from diorama.runtime.physics.backend import ContactPoint
-from diorama.runtime.physics.collision_object import CollisionObject
+from diorama.runtime.physics.collision_object import ColliderPair, CollisionObject, creation_order, older_first
+from diorama.runtime.physics.simulation.broadphase import Broadphase
 from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
 from diorama.runtime.physics.simulation.travel import FAST_FRACTION, TravelTracker
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
 
 _DEPTH_METRES = 1e-4  # a shallower overlap does not count, so that bodies which only graze never flicker
-
-ColliderPair = tuple[CollisionObject, CollisionObject]
 
 
 class Crossing(NamedTuple):
@@ -27,54 +25,33 @@ class Crossing(NamedTuple):
     motion: Array  # of the first body in a step, relative to the second
 
 
-def find_crossings(colliders: BodyRegistry, travel: TravelTracker) -> dict[ColliderPair, Crossing]:
+def find_crossings(
+    colliders: BodyRegistry, travel: TravelTracker, broadphase: Broadphase
+) -> dict[ColliderPair, Crossing]:
     """Returns the crossing of each fast pair that has one. The older body of a pair comes first."""
-    if not travel.fast:
+    if not len(fast := broadphase.used_among(travel.fast_slots)):
         return {}
-    pairs = {(a, b) if a.serial < b.serial else (b, a) for a, b in _candidates(colliders, travel) if a is not b}
-    crossings = {}
-    for first, second in sorted(pairs, key=lambda pair: (pair[0].serial, pair[1].serial)):
-        can_meet = first.node.enabled and second.node.enabled and first.node.meets(second.node)
-        if can_meet and (crossing := _crossing(colliders, travel, first, second)):
-            crossings[first, second] = crossing
-    return crossings
+    slots, others = _candidates(travel, broadphase, fast)
+    held = colliders.by_slot
+    near = ((held[slot], held[other]) for slot, other in zip(slots.tolist(), others.tolist(), strict=True))
+    pairs = {older_first(a, b) for a, b in near if a.params.collision_filter.meets(b.params.collision_filter)}
+    crossings = ((pair, _crossing(colliders, travel, *pair)) for pair in sorted(pairs, key=creation_order))
+    return {pair: crossing for pair, crossing in crossings if crossing}
 
 
-def _candidates(colliders: BodyRegistry, travel: TravelTracker) -> Iterator[ColliderPair]:
-    """Yields at least every pair of an area and another body that came near each other, where one of them is fast."""
-    fast = list(travel.fast)
-    ends = colliders.poses.local(np.array([it.slot for it in fast]))[:, :3]
-    steps = max(it.steps for it in travel.fast.values())
-    motions = np.array([it.motion for it in travel.fast.values()])
-    starts = ends - motions * steps
-    radii = np.array([[it.placed.shape.bounding_radius] for it in fast]) + travel.longest_slow_motion
-    lows, highs = np.minimum(starts, ends) - radii, np.maximum(starts, ends) + radii
-
-    areas = colliders.by_kind[BodyKind.AREA]
-    is_area = np.array([it in areas for it in fast])
-    rows, others = _overlapping_boxes(lows[is_area], highs[is_area], lows, highs)
-    rows = np.flatnonzero(is_area)[rows]
-    differ = ~np.isclose(motions[rows], motions[others]).all(axis=1)  # the shots of a volley never meet
-    yield from ((fast[row], fast[other]) for row, other in zip(rows[differ], others[differ], strict=True))
-    has_few_areas = len(areas) < len(fast)  # then it is quicker to search from them than from the solids
-    if has_few_areas and (slow_areas := [it for it in areas if it not in travel.fast]):
-        boxes = np.array([colliders.backend.bounds(it.body) for it in slow_areas])
-        rows, others = _overlapping_boxes(boxes[:, 0], boxes[:, 1], lows, highs)
-        yield from ((slow_areas[row], fast[other]) for row, other in zip(rows, others, strict=True))
-    for collider, low, high in zip(fast, lows.tolist(), highs.tolist(), strict=True):
-        if collider in areas or not has_few_areas:
-            for body in colliders.backend.query_aabb(low, high):
-                other = colliders.by_body[body]
-                if other not in travel.fast and (collider in areas or other in areas):
-                    yield collider, other
-
-
-def _overlapping_boxes(lows: Array, highs: Array, other_lows: Array, other_highs: Array) -> tuple[Array, ...]:
-    """Returns the indices of each pair of a box and one of the other boxes that overlap."""
-    overlap = np.ones((len(lows), len(other_lows)), dtype=bool)
-    for axis in range(3):
-        overlap &= (lows[:, axis, None] <= other_highs[:, axis]) & (highs[:, axis, None] >= other_lows[:, axis])
-    return overlap.nonzero()
+def _candidates(travel: TravelTracker, broadphase: Broadphase, fast: Array) -> tuple[Array, Array]:
+    """Returns the slots of a fast body and another, for at least every such pair with an area that may have met."""
+    used, is_area = broadphase.used_slots, broadphase.is_area
+    motions = travel.motions
+    starts = broadphase.boxes[used] - motions[used, None] * travel.steps[fast].max()
+    paths = broadphase.boxes.copy()
+    paths[used, 0] = np.minimum(paths[used, 0], starts[:, 0])
+    paths[used, 1] = np.maximum(paths[used, 1], starts[:, 1])
+    of_areas = broadphase.pairs(fast[is_area[fast]], used, paths)
+    of_solids = broadphase.pairs(fast[~is_area[fast]], used[is_area[used]], paths)
+    slots, others = np.concatenate([of_areas, of_solids], axis=1)
+    differ = ~np.isclose(motions[slots], motions[others]).all(axis=1)  # the shots of a volley never meet
+    return slots[differ], others[differ]
 
 
 def _crossing(
@@ -92,7 +69,7 @@ def _crossing(
     starts_inside, ends_inside = path.overlaps_at(0.0), path.overlaps_at(1.0)
     if starts_inside:
         is_unseen = travel.is_new(first) or travel.is_new(second)
-        is_fired = any(it.node.kind is BodyKind.AREA and it in travel.fast for it in (first, second))
+        is_fired = any(it.node.kind is BodyKind.AREA and travel.is_fast(it) for it in (first, second))
         enter = 0.0 if is_unseen and (path.heads_inward or not is_fired) else None  # a shot does not hit its shooter
     elif (enter := path.first_overlap()) is None:
         return None

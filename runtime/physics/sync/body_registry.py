@@ -44,6 +44,7 @@ class BodyRegistry:
         self.wireframes: InstanceTable[Wireframe, Body] = InstanceTable()
         self.by_node: dict[Body, CollisionObject] = {}
         self.by_body: dict[int, CollisionObject] = {}
+        self.by_slot: dict[int, CollisionObject] = {}
         self.by_kind: dict[BodyKind, dict[CollisionObject, None]] = {kind: {} for kind in BodyKind}
         # A wireframe's instance data holds, after its kind, the index here of its layers and of whether it is enabled.
         self.layer_sets: dict[tuple[Layers, bool], int] = {}
@@ -53,9 +54,19 @@ class BodyRegistry:
         # It is called before anything but the solver changes a body in a way that its joints depend on.
         self.before_change: Callable[[Body], None] = lambda _: None
         self._serials = itertools.count()
+        self._altered_slots: set[int] = set()
 
     def __iter__(self) -> Iterator[CollisionObject]:
         return iter(self.by_node.values())
+
+    def mark_altered(self, collider: CollisionObject) -> None:
+        """Notes that something other than its pose has changed what a body may touch."""
+        self._altered_slots.add(collider.slot)
+
+    def take_altered_slots(self) -> set[int]:
+        """Returns the slots of the bodies that were added, removed or altered since the last call."""
+        altered, self._altered_slots = self._altered_slots, set()
+        return altered
 
     def add(self, shaped: list[tuple[Body, PlacedShape]]) -> None:
         if not shaped:
@@ -69,10 +80,11 @@ class BodyRegistry:
         for (node, placed), spec, body in zip(shaped, specs, self.backend.add(specs), strict=True):
             slot, serial = self.poses.allocate(), next(self._serials)
             collider = CollisionObject(node, placed, spec.motion_type, spec.params, body, slot, serial, spec.pose[:3])
-            self.by_node[node] = self.by_body[body] = collider
+            self.by_node[node] = self.by_body[body] = self.by_slot[slot] = collider
             self.by_kind[node.kind][collider] = None
             self.mesh_area_count += collider.is_mesh_area
             self._update_wireframe(collider)
+            self.mark_altered(collider)
             added.append(collider)
         self.read_back(added, blend=False)
         if self.has_stepped:
@@ -84,7 +96,8 @@ class BodyRegistry:
         self.before_change(node)
         if collider := self.by_node.pop(node, None):
             self.wake_around(collider)
-            del self.by_body[collider.body], self.by_kind[node.kind][collider]
+            del self.by_body[collider.body], self.by_slot[collider.slot], self.by_kind[node.kind][collider]
+            self.mark_altered(collider)
             self.backend.remove(collider.body)
             self.mesh_area_count -= collider.is_mesh_area
             self.poses.release(collider.slot)
@@ -102,6 +115,7 @@ class BodyRegistry:
         self.wake_around(collider)
         collider.params = new
         self.backend.configure(collider.body, new)
+        self.mark_altered(collider)
         if collider.node.values.get("restitution"):
             self.revision += 1
         self._update_wireframe(collider)
@@ -118,6 +132,7 @@ class BodyRegistry:
         collider.motion_type = motion_type
         self.by_body[collider.body] = collider
         self.backend.set_velocity(collider.body, *velocity)
+        self.mark_altered(collider)
         self.revision += 1
 
     def teleport(self, collider: CollisionObject, blend: bool = False) -> None:
@@ -160,6 +175,7 @@ class BodyRegistry:
         if placed.frame != collider.placed.frame or not self.backend.update_shape(collider.body, placed.shape):
             return False
         collider.placed = placed
+        self.mark_altered(collider)
         self.wake_around(collider)
         self._update_wireframe(collider)
         self.revision += 1

@@ -106,6 +106,8 @@ class PhysicsSync(TreeObserver):
 
     def moved(self, top: Node, old_parent: Node) -> None:
         self._ancestor_slots = None
+        if isinstance(top, Body) and (collider := self._colliders.by_node.get(top)):
+            self._colliders.mark_altered(collider)  # an area under a character is a hitbox
         self._refit(old_parent)
         self._refit_tile_areas([top])
         self._refit_above(top)

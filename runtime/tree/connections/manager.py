@@ -12,7 +12,7 @@ from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.errors import error_context
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.source import SceneScope
-from diorama.runtime.nodes.physics.bodies import TRIGGER_SIGNALS
+from diorama.runtime.nodes.physics.bodies import TRIGGER_SIGNALS, Body, BodyKind
 from diorama.runtime.nodes.protocols import NodeTree
 from diorama.runtime.tree.connections.declared import Connection, resolve_connection, scopes_rooted_at
 from diorama.runtime.tree.connections.delayed_calls import DelayedCalls
@@ -44,6 +44,7 @@ class ConnectionManager(TreeObserver):
 
     def __init__(self, tree: NodeTree) -> None:
         self.contact_monitors: dict[Node, None] = {}  # the nodes whose contact signals have had a listener
+        self.solid_contact_monitors: dict[Body, None] = {}  # those of them that are bodies, other than areas
         self.monitors_all_contacts = False  # if True, contacts emit signals even when nothing is connected
         self.delayed_calls = DelayedCalls()
         self.on_fired: Callable[[Connection], None] | None = None  # told of each connection that passes its filter
@@ -118,6 +119,8 @@ class ConnectionManager(TreeObserver):
                 self._of_freed[node] = [it for it in own_links if not it.cloned_ends]
             links |= own_links
             self.contact_monitors.pop(node, None)
+            if isinstance(node, Body):
+                self.solid_contact_monitors.pop(node, None)
             for scope in scopes_rooted_at(node):
                 self._waiting.pop(scope, None)
         for link in links:
@@ -175,6 +178,8 @@ class ConnectionManager(TreeObserver):
             self._active.setdefault(link.emitter, {}).setdefault(link.signal, {})[link] = None
             if link.signal in TRIGGER_SIGNALS:
                 self.contact_monitors[link.emitter] = None
+                if isinstance(link.emitter, Body) and link.emitter.kind is not BodyKind.AREA:
+                    self.solid_contact_monitors[link.emitter] = None
 
     def _deactivate(self, link: _Link) -> None:
         if link.is_active:
