@@ -1,7 +1,7 @@
 """World positions and directions of nodes. Vectors are in world space and have three components, in 2D too."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -61,6 +61,16 @@ def set_world_transform(node: Node, point: Array | None = None, rotation: Array 
         node.set("rotation", node.rotation_prop_from_matrix(rotations.to_matrix(local), node.get("rotation")))
     if point is not None:
         node.set("position", local_from_world(node, point))
+
+
+def translate(node: Spatial, step: Sequence[float]) -> None:
+    """Moves a node by a step in world space."""
+    poses = node.tree.poses
+    if poses.has_plain_ancestors(node.pose_slot):
+        x, y, z = poses.local_position(node.pose_slot)
+        node.set("position", (x + step[0], y + step[1], z + step[2])[: node.dimension])
+    else:
+        set_world_transform(node, world_position(node) + step)
 
 
 def heading_of(node: Node) -> float:

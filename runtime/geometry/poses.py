@@ -10,6 +10,7 @@ from diorama.runtime.geometry.rotations import Array
 WORLD = 0  # the parent of every top-level slot
 
 _IDENTITY_POSE = (0.0, 0.0, 0.0, *rotations.IDENTITY)
+_IDENTITY_BYTES = np.array(rotations.IDENTITY).tobytes()
 _WHOLE_POSE = np.dtype("V56")  # rows are scattered several times faster as single items
 _COLUMNS = {
     "_local": ((7,), float),
@@ -101,6 +102,10 @@ class PoseTable:
 
     def place_in_world(self, slots: Array, poses: Array) -> None:
         """Moves slots to unscaled world poses, by working out their local poses."""
+        if len(slots) == 1 and self.has_plain_ancestors(slot := slots.item(0)):
+            self._local[slot], self._placed[slot] = poses[0], True
+            self._mark(slot)
+            return
         if self._last_placed is None or slots is not self._last_placed[0]:
             self._last_placed = (slots, self._ancestors(slots))
             self._placed[slots] = True
@@ -114,6 +119,13 @@ class PoseTable:
             poses = compose(invert(self.rigid.take(self._parent.take(slots), axis=0)), poses)
         self._local.view(_WHOLE_POSE).put(slots, np.ascontiguousarray(poses, float).view(_WHOLE_POSE))
         self._mark(slots)
+
+    def has_plain_ancestors(self, slot: int) -> bool:
+        """Returns whether no ancestor is moved or turned, so that the slot's local pose is its world pose."""
+        while (slot := self._parent.item(slot)) != WORLD:
+            if any(self._local[slot, :6].tolist()):
+                return False
+        return True
 
     def was_placed(self, slot: int) -> bool:
         return bool(self._placed[slot])
@@ -163,6 +175,11 @@ class PoseTable:
         while columns[-1].any():
             columns.append(self._parent[columns[-1]])
         return np.stack(columns, axis=1)
+
+    def version_of(self, slot: int) -> int:
+        """Returns the `version` at which a slot was last written."""
+        version: int = self._written.item(slot)
+        return version
 
     def written_since(self, slots: Array, version: int) -> Array:
         return self._written.take(slots) > version
@@ -241,8 +258,16 @@ def compose(outer: Array, inner: Array) -> Array:
 
     A pose is a position and then a quaternion.
     """
+    if outer.shape == inner.shape and _is_unrotated(outer):  # as most parents and characters are
+        shifted = inner + 0.0
+        shifted[..., :3] += outer[..., :3]
+        return shifted
     position = outer[..., :3] + rotations.rotate(outer[..., 3:], inner[..., :3])
     return np.concatenate([position, rotations.multiply(outer[..., 3:], inner[..., 3:])], axis=-1)
+
+
+def _is_unrotated(poses: Array) -> bool:
+    return poses[..., 3:].tobytes() == _IDENTITY_BYTES * (poses.size // 7)
 
 
 def invert(pose: Array) -> Array:

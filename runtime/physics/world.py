@@ -101,7 +101,7 @@ class PhysicsWorld(PhysicsSync):
             return node not in excluded and (node.kind is BodyKind.STATIC or not static_only)
 
         start, heading = (np.array(in_3d(list(it)), dtype=float) for it in (origin, direction))
-        if not heading.any() or length <= 0:
+        if not any(heading.tolist()) or length <= 0:
             return None
         contact = colliders.backend.cast(start, start + normalized(heading) * length, radius, accepts)
         return self.as_hit(contact) if contact else None
@@ -109,11 +109,13 @@ class PhysicsWorld(PhysicsSync):
     def solids_around(self, node: Body, pose: Array, reach: float, *, characters: bool = True) -> list[Body]:
         """Returns at least every solid that a body meets within `reach` of its shape at `pose`."""
         colliders = self.colliders
-        extent = colliders.by_node[node].placed.shape.bounding_radius + reach
+        own = colliders.by_node[node]
+        extent = own.placed.shape.bounding_radius + reach
         around = colliders.backend.query_aabb((pose[:3] - extent).tolist(), (pose[:3] + extent).tolist())
-        others = (colliders.by_body[body].node for body in around)
+        others = (colliders.by_body[body] for body in around)
         skipped = (BodyKind.AREA,) if characters else (BodyKind.AREA, BodyKind.CHARACTER)
-        return [it for it in others if it.kind not in skipped and it is not node and it.enabled and node.meets(it)]
+        solids = (it for it in others if it.node.kind not in skipped and it is not own and it.params.enabled)
+        return [it.node for it in solids if own.params.collision_filter.meets(it.params.collision_filter)]
 
     def contacts_of(
         self, node: Body, reach: float, pose: Array | None = None, among: list[Body] | None = None

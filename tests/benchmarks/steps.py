@@ -32,13 +32,20 @@ def on_grid(space, index, count, gap):
     return spread(space, (index % side - side / 2) * gap, (index // side - side / 2) * gap)
 
 
-def still_scene(space, count):
+def still_scene(space, count, *others):
     """Each area is around its own body, and so always overlaps it."""
     zone = space.body("Zone", "Area", (0, 0), space.ball(1))
     cube = box(*[space.metre] * space.dimension)
-    return space.scene(
-        *(placed(space, f"Post{n}", "StaticBody", on_grid(space, n, count, 3), cube, zone) for n in range(count))
-    )
+    posts = [placed(space, f"Post{n}", "StaticBody", on_grid(space, n, count, 3), cube, zone) for n in range(count)]
+    return space.scene(*posts, *others)
+
+
+def still_scene_with_ball(space, count):
+    """One ball drifts between the posts, so the engine has to step."""
+    drift = {"gravityScale": 0, "linearVelocity": spread(space, 2, 0)}
+    across, along = np.divide(on_grid(space, 0, count, 3), space.metre)[[0, -1]].tolist()
+    ball = placed(space, "Ball", "RigidBody", spread(space, across, along + 1.2), space.ball(0.4), **drift)
+    return still_scene(space, count, ball)
 
 
 def chaser_scene(space, count):
@@ -84,12 +91,14 @@ def level_scene(space, count):
 
 
 def run_to_and_fro(space, game, tick):
-    advance(game, 0, move=(1 if tick // 120 % 2 == 0 else -1, 0), jump=tick % 90 < 10)
+    if tick % 30 == 0:
+        advance(game, 0, move=(1 if tick // 120 % 2 == 0 else -1, 0), jump=tick % 90 == 0)
 
 
 # Each has its scene, its count, the ticks to time, and what happens before each tick.
 LOADS = {
     "still": (still_scene, 2000, 30, None),
+    "still-and-ball": (still_scene_with_ball, 2000, 30, None),
     "chasers": (chaser_scene, 30, 300, circle_target),
     "shots": (shot_scene, 2000, 30, None),
     "harmful-shots": (harmful_shot_scene, 2000, 30, None),

@@ -10,13 +10,12 @@ from diorama.runtime.behaviors.behavior_fields import Direction, Length, PointAr
 from diorama.runtime.behaviors.combat.ballistics import ballistic_path
 from diorama.runtime.behaviors.world_transform import (
     nearest_spatial,
-    set_world_transform,
-    up_vector,
+    translate,
     world_direction,
     world_position,
 )
 from diorama.runtime.geometry import wireframes
-from diorama.runtime.geometry.rotations import Array, in_3d, normalized
+from diorama.runtime.geometry.rotations import Array, Vec, in_3d, normalized
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.reflection import handler
 from diorama.runtime.nodes.protocols import GameContext
@@ -33,8 +32,8 @@ class Projectile(Behavior):
     direction = Direction("Which way, in the world. At zero, the way that it faces as it sets off.")
     gravity = Length(0.0, "Positive pulls it down.", "/s²", minimum=-1e9)
 
-    _flight_direction: Array | None = None
-    _inherited_velocity = np.zeros(3)
+    _flight_direction: Vec | None = None
+    _inherited_velocity: Vec = (0.0, 0.0, 0.0)
     _fall_speed = 0.0
 
     def apply(self, name: str) -> None:
@@ -44,31 +43,34 @@ class Projectile(Behavior):
     @handler("aim", PointArgument("direction"), PointArgument("the shooter's velocity"), optional=2)
     def aim(self, direction: Sequence[float] = (), carry: Sequence[float] = ()) -> None:
         """Sets the flight direction, by default the way the node faces now. Rotating it later does not change it."""
-        self._flight_direction = (
-            normalized(np.array(in_3d(direction), float)) if len(direction) else world_direction(self.node)
-        )
-        self._inherited_velocity = np.array(in_3d(carry), float) if len(carry) else np.zeros(3)
+        self._flight_direction = self._unit_direction(direction)
+        self._inherited_velocity = tuple(map(float, in_3d(carry))) if len(carry) else (0.0, 0.0, 0.0)
 
     def guide(self) -> Array:
         dimension = self.node.tree.dimension
         start = world_position(self.node)[:dimension]
-        heading = self._launch_direction()[:dimension]
+        heading = np.array(self._launch_direction()[:dimension])
         return path_segments(ballistic_path(start, heading, self.speed, self.gravity, _GUIDE_SECONDS))
 
     def fixed_update(self, game: GameContext) -> None:
-        self._flight_direction = self._launch_direction()
-        self._fall_speed += self.gravity * game.dt
-        velocity = (
-            self._flight_direction * self.speed + self._inherited_velocity - up_vector(self.node) * self._fall_speed
-        )
+        """There may be thousands of shots, so this uses plain floats, which are far quicker than small arrays."""
+        x, y, z = self._flight_direction = self._launch_direction()
+        speed, dt = self.speed, game.dt
+        self._fall_speed += self.gravity * dt
         if body := nearest_spatial(self.node):
-            set_world_transform(body, world_position(body) + velocity * game.dt)
-            game.physics.report_travel(body, velocity * game.dt)
+            carry_x, carry_y, carry_z = self._inherited_velocity
+            fall = body.up[1] * self._fall_speed
+            step = ((x * speed + carry_x) * dt, (y * speed + carry_y - fall) * dt, (z * speed + carry_z) * dt)
+            translate(body, step)
+            game.physics.report_travel(body, step)
 
-    def _launch_direction(self) -> Array:
-        if self._flight_direction is not None:
-            return self._flight_direction
-        return normalized(np.array(in_3d(self.direction))) if any(self.direction) else world_direction(self.node)
+    def _launch_direction(self) -> Vec:
+        return self._flight_direction or self._unit_direction(self.direction if any(self.direction) else ())
+
+    def _unit_direction(self, direction: Sequence[float]) -> Vec:
+        """Returns a direction at length 1, or the way that the node faces if it is empty."""
+        unit = normalized(np.array(in_3d(direction), float)) if len(direction) else world_direction(self.node)
+        return tuple(unit.tolist())
 
 
 def path_segments(path: Array) -> Array:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from diorama.runtime.behaviors.behavior_fields import Length, node_link, parent_flag
 from diorama.runtime.behaviors.helpers import behavior_warning
 from diorama.runtime.behaviors.rules.health import Health
-from diorama.runtime.behaviors.world_transform import nearest_spatial, set_world_transform, turn_toward, world_position
+from diorama.runtime.behaviors.world_transform import nearest_spatial, translate, turn_toward, world_position
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.core.behavior import Behavior
 from diorama.runtime.nodes.core.local_check import local_check
@@ -147,7 +147,7 @@ class SteeringBehavior(MovementBehavior):
                     velocity[1] = body.linear_velocity[1]
                 body.linear_velocity = tuple(velocity)
         elif is_moving:
-            set_world_transform(body, world_position(body) + step)
+            translate(body, step.tolist())
         self._was_moving = is_moving
         if (path := self.face_path) and isinstance(skin := self.find(path), Spatial):
             turn_toward(skin, step if heading is None else heading, self.turn_speed * game.dt)

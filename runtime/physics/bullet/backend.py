@@ -19,7 +19,7 @@ from diorama.runtime.physics.backend import (
     JointSpec,
     MotionType,
 )
-from diorama.runtime.physics.bullet.client import BulletBody
+from diorama.runtime.physics.bullet.client import BulletBody, pybullet
 from diorama.runtime.physics.bullet.collision_filters import BulletFilters
 from diorama.runtime.physics.bullet.friction_restitution import friction_coefficient, restitution_coefficient
 from diorama.runtime.physics.bullet.joints import BulletJoints
@@ -169,7 +169,7 @@ class BulletBackend(BulletQueries):
 
     def set_pose(self, body: int, pose: Sequence[float]) -> None:
         velocity = self.client.getBaseVelocity(body) if body in self._dynamic else None
-        self.client.resetBasePositionAndOrientation(body, pose[:3], pose[3:])
+        pybullet.resetBasePositionAndOrientation(body, pose[:3], pose[3:], self.client.id)  # keywords are slow
         self.seams.body_changed(body)
         if velocity:
             self.wake(body)

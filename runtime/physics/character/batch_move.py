@@ -37,7 +37,7 @@ def move_characters(world: PhysicsWorld, walkers: list[CharacterBody]) -> None:
 
 def translate_characters(poses: PoseTable, nodes: list[CharacterBody], shifts: Array) -> None:
     slots = np.array([node.pose_slot for node in nodes])
-    shifted = poses.rigid[slots]
+    shifted = poses.rigid.take(slots, axis=0)
     shifted[:, :3] += shifts
     poses.place_in_world(slots, shifted)
 

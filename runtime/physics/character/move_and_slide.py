@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from diorama.runtime.geometry.rotations import Array, in_3d, normalized
+from diorama.runtime.geometry.rotations import Array, cross, in_3d, normalized
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, CharacterBody, RigidBody
 from diorama.runtime.nodes.physics.results import MoveResult, RayHit
 from diorama.runtime.physics.character.shape_mover import (
@@ -45,6 +45,7 @@ class CharacterMover:
         self._world = world
         self._node = node
         self._start = pose
+        self._has_floor = not floating
         self._up = np.zeros(3) if floating else np.array(node.up)
         self._skin = SKIN_METRES * node.scene_units_per_metre
         self._floor_cosine = math.cos(math.radians(node.slope_limit_deg)) - 1e-4
@@ -71,7 +72,7 @@ class CharacterMover:
             self._stop_at_crushers(crushers)
         motion = (self._horizontal(self._velocity) if self._grounded else self._velocity) * dt
         position = self._slide(self._shape.depenetrate(self._start[:3]), motion)
-        if self._up.any() and not self._leaving_ground and not self._is_on_crusher:
+        if self._has_floor and not self._leaving_ground and not self._is_on_crusher:
             position = self._snap_to_floor(position)
         if self._result.floor:
             self._velocity = self._horizontal(self._velocity)
@@ -81,7 +82,7 @@ class CharacterMover:
     def _stop_at_crushers(self, crushers: dict[Body, RayHit]) -> None:
         self._velocity = self._world.crushes.constrain(self._node, self._velocity)
         for hit in crushers.values():
-            if self._up.any() and hit.normal @ self._up >= self._floor_cosine:
+            if self._has_floor and hit.normal @ self._up >= self._floor_cosine:
                 self._result.floor = hit
                 self._is_on_crusher = True
 
@@ -104,7 +105,7 @@ class CharacterMover:
             normal = self._handle_obstacle(hit, motion)
             motion = slide_along(motion, normal)
             if last_normal is not None and motion @ last_normal < 0:  # in a corner, it can move only along the crease
-                crease = normalized(np.cross(normal, last_normal))
+                crease = normalized(cross(normal, last_normal))
                 motion = crease * (motion @ crease)
             last_normal = normal
         return position
@@ -150,7 +151,7 @@ class CharacterMover:
         Returns the new position, or None if the move does not end on a floor within the step height.
         """
         height, forward = self._node.step_height, self._horizontal(motion)
-        if not height or not forward.any():
+        if not height or not any(forward.tolist()):
             return None
         raised, _ = self._shape.sweep(position, self._up * height)
         # However flat the angle, the stride has to cross the skin and end over the step.
@@ -184,12 +185,15 @@ class CharacterMover:
 
         A round foot touches the edge of a step at a slant, so there the top of the step decides.
         """
-        facing_up = float(hit.normal @ self._up)
-        if facing_up >= self._floor_cosine and self._up.any():
+        if not self._has_floor:
+            return False
+        if hit.normal @ self._up >= self._floor_cosine:
             return True
+        if not self._may_be_step(hit, position):
+            return False
         inward = -normalized(self._horizontal(hit.normal))
         above = hit.point + (self._up * 4 + inward) * self._skin
-        return self._may_be_step(hit, position) and self._has_floor_below(above, 6 * self._skin)
+        return self._has_floor_below(above, 6 * self._skin)
 
     def _is_face_of_kerb(self, hit: RayHit, position: Array) -> bool:
         """Returns whether a hit is on a steep face that leans back, and ends in a floor within the step height."""
@@ -221,7 +225,11 @@ class CharacterMover:
         return float((hit.point - position) @ self._up + origin - np.min(self._world.bounds_of(self._node) @ up))
 
     def _horizontal(self, vector: Array) -> Array:
-        return vector - self._up * (vector @ self._up)
+        """Up is along y, or is zero for a floating character."""
+        level = vector.copy()
+        if self._has_floor:
+            level[1] = 0.0
+        return level
 
 
 def max_move_distance(node: CharacterBody, dt: float) -> float:

@@ -12,6 +12,7 @@ from diorama.runtime.geometry.rotations import Array, cross, normalized
 from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.nodes.physics.joints import has_collision_exception
 from diorama.runtime.nodes.physics.results import RayHit
+from diorama.runtime.physics.character.nearby_solids import NearbySolids
 from diorama.runtime.physics.simulation.shape_cast import MAX_STRIDE_METRES, sweep
 
 if TYPE_CHECKING:
@@ -35,12 +36,13 @@ class ShapeMover:
         self._rotation = rotation
         colliders = world.colliders
         self._backend = colliders.backend
-        self._body = colliders.by_node[node].body
-        self._solids = [colliders.by_node[it].body for it in solids]
+        own = colliders.by_node[node]
+        self._body = own.body
+        self._solids = NearbySolids(colliders, own, rotation, [colliders.by_node[it] for it in solids])
         self._lands_on_one_way = lands_on_one_way
 
     def obstacles(self, position: Array, reach: float) -> list[RayHit]:
-        return [hit for hit in self._solids_near(position, reach) if self._blocks(hit)]
+        return list(filter(self._blocks, self._query(position, reach, self._solids.within(position, reach))))
 
     def nearest(self, position: Array, reach: float) -> RayHit | None:
         """Returns the nearest obstacle within `reach`, or the one that the shape is deepest in."""
@@ -52,9 +54,11 @@ class ShapeMover:
         # A one-way piece that is still some way off limits the stride, since the shape may yet arrive on top of it,
         # as it does at the foot of a slope.
         far = max(gap, 0) + self.skin if self._lands_on_one_way else math.inf
+        heading = normalized(motion).tolist()
 
         def near(at: Array, reach: float) -> list[RayHit]:
-            return [hit for hit in self._solids_near(at, reach) if hit.distance > far or self._blocks(hit)]
+            solids = self._solids.in_the_way(at, reach, heading, gap)
+            return [hit for hit in self._query(at, reach, solids) if hit.distance > far or self._blocks(hit)]
 
         return sweep(near, position, motion, gap, self.skin / 4, longest)
 
@@ -98,9 +102,10 @@ class ShapeMover:
 
     def depenetrate(self, position: Array) -> Array:
         """Returns a position that is clear of the solids, as far as that leads through none of them."""
+        too_close = 0.8 * self.skin
         for _ in range(MAX_SLIDES):
-            deepest = self.nearest(position, self.skin)
-            if deepest is None or deepest.distance > 0.8 * self.skin:
+            deepest = self.nearest(position, self.skin) if self._solids.within(position, too_close) else None
+            if deepest is None or deepest.distance > too_close:
                 break
             if deepest.distance > 0:
                 position = position + deepest.normal * (self.skin - deepest.distance)
@@ -108,11 +113,11 @@ class ShapeMover:
                 position, _ = self.push(position, deepest.normal, self.skin - deepest.distance)
         return position
 
-    def _solids_near(self, position: Array, reach: float) -> Iterable[RayHit]:
-        if not self._solids:
+    def _query(self, position: Array, reach: float, solids: list[int]) -> Iterable[RayHit]:
+        if not solids:
             return ()
         pose = np.concatenate([position, self._rotation])
-        return map(self._world.as_hit, self._backend.closest_points(self._body, pose, reach, self._solids))
+        return map(self._world.as_hit, self._backend.closest_points(self._body, pose, reach, solids))
 
     def _blocks(self, hit: RayHit) -> bool:
         return not hit.one_way or self._is_landing_on(hit)
@@ -123,7 +128,8 @@ class ShapeMover:
 
 def blocking(node: Body, solids: Iterable[Body]) -> list[Body]:
     """Returns the solids that can stop a character: not those under it in the tree, or that a joint lets it pass."""
-    return [it for it in solids if node not in it.self_and_ancestors() and not has_collision_exception(node, it)]
+    own = set(node.walk())
+    return [it for it in solids if it not in own and not has_collision_exception(node, it)]
 
 
 def remaining_motion(motion: Array, travelled: Array) -> Array:
@@ -133,7 +139,8 @@ def remaining_motion(motion: Array, travelled: Array) -> Array:
 
 def slide_along(vector: Array, normal: Array) -> Array:
     """Returns `vector` without the component that points into the surface."""
-    return vector - normal * min(float(vector @ normal), 0)
+    inward = float(vector @ normal)
+    return vector - normal * inward if inward < 0 else vector
 
 
 def slide_along_all(vector: Array, normals: Iterable[Array]) -> Array:

@@ -137,6 +137,8 @@ class ChipmunkBackend(ChipmunkQueries):
         record = self._bodies.pop(body)
         self._remove_pieces(record, record.pieces)
         self._space.remove(record.body)
+        for piece in record.probe_pieces:
+            piece.body = None
         self._tile_maps.pop(body, None)
         self._streamers.pop(body, None)
 
@@ -316,8 +318,8 @@ class ChipmunkBackend(ChipmunkQueries):
 
     def _configure_shapes(self, record: ChipmunkBody, shapes: list[pymunk.Shape]) -> None:
         collision_type = self._collision_type(record)
-        group, mask = self._filter_bits.bits_of(record.params.collision_filter)
-        shape_filter = pymunk.ShapeFilter(categories=group, mask=mask)
+        categories, mask = self._filter_bits.bits_of(record.params.collision_filter)
+        shape_filter = pymunk.ShapeFilter(record.group, categories, mask)
         for piece in shapes:
             piece.sensor = record.is_sensor
             piece.friction = DEFAULT_FRICTION**0.5  # Chipmunk multiplies the frictions of a pair

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pymunk
@@ -33,6 +34,12 @@ class ChipmunkBody:
     params: BodyParams
     body: pymunk.Body
     pieces: list[pymunk.Shape]  # of a tile map, only those that the solver needs now
+    probe_pieces: dict[Any, float] = field(default_factory=dict)  # copies for queries, each with its own radius
+
+    @property
+    def group(self) -> int:
+        """The filter group of its pieces. Chipmunk takes 0 for none."""
+        return self.number + 1
 
     @property
     def map_pose(self) -> MapPose:
@@ -134,16 +141,13 @@ class ChipmunkQueries(PhysicsBackend):
         tile_maps = [it for it in self._tile_maps if among is None or it in among]
         has_other_bodies = among is None or len(among) > len(tile_maps)
         probe_pose = (pose + POSE_JITTER).tolist()
-        self._probe.position, self._probe.angle = probe_pose[:2], angle_of(probe_pose)
-        for padded in make_shapes(self._probe, record.shape, reach):
+        self._probe.position = probe_pose[:2]
+        if (angle := angle_of(probe_pose)) != self._probe.angle:
+            self._probe.angle = angle
+        for padded in self._padded_pieces(record, reach):
             for found in self._space.shape_query(padded) if has_other_bodies else ():
                 contact, other = found.contact_point_set, self._by_piece[found.shape].number
-                if (
-                    other != body
-                    and other not in self._tile_maps
-                    and contact.points
-                    and (among is None or other in among)
-                ):
+                if other not in self._tile_maps and contact.points and (among is None or other in among):
                     # A point's own `distance` has the wrong sign for some orders of shapes.
                     depth, point = min(
                         ((it.point_b - it.point_a).dot(contact.normal), it.point_b) for it in contact.points
@@ -153,8 +157,17 @@ class ChipmunkQueries(PhysicsBackend):
             for number in tile_maps:
                 for touch in self._touches(number, self._bodies[number].map_pose, record, padded, reach):
                     contacts.append(ContactPoint(number, to_xyz(touch.point), to_xyz(touch.normal), *touch[2:]))
-            padded.body = None
         return sorted(contacts, key=lambda touch: (touch.body, touch.distance))
+
+    def _padded_pieces(self, record: ChipmunkBody, padding: float) -> Iterator[pymunk.Shape]:
+        """Yields copies of a body's pieces, on the probe. They are in its group, so that queries skip the body."""
+        if not record.probe_pieces:
+            for piece in make_shapes(self._probe, record.shape):
+                piece.filter = pymunk.ShapeFilter(group=record.group)
+                record.probe_pieces[piece] = piece.radius
+        for piece, radius in record.probe_pieces.items():
+            piece.unsafe_set_radius(radius + padding)
+            yield piece
 
     def _closest_to_tile_map(
         self, body: int, pose: Array, reach: float, among: Collection[int] | None
@@ -165,18 +178,14 @@ class ChipmunkQueries(PhysicsBackend):
             left, top, right, bottom = map_pose.to_world(self._tile_maps[body].grid.box)
             among = self.query_aabb((left - reach, top - reach), (right + reach, bottom + reach))
         for other in (self._bodies[it] for it in among if it not in self._tile_maps):
-            shapes = other.pieces
             if reach:
                 self._probe.position, self._probe.angle = other.body.position, other.body.angle
-                shapes = make_shapes(self._probe, other.shape, reach)
-            for shape in shapes:
+            for shape in self._padded_pieces(other, reach) if reach else other.pieces:
                 for point, normal, distance, one_way in self._touches(body, map_pose, other, shape, reach):
                     on_other = to_xyz(point + normal * distance)
                     yield ContactPoint(
                         other.number, on_other, -to_xyz(normal), distance, one_way or other.params.one_way
                     )
-                if reach:
-                    shape.body = None
 
     def _touches(
         self, tile_map: int, pose: MapPose, other: ChipmunkBody, shape: pymunk.Shape, padding: float
@@ -229,7 +238,8 @@ class ChipmunkQueries(PhysicsBackend):
 def set_body_pose(body: pymunk.Body, pose: Sequence[float]) -> None:
     """Sets a body's pose. The angle keeps its count of whole turns, which joints depend on."""
     body.position = (pose[0], pose[1])
-    body.angle += math.remainder(angle_of(tuple(pose)) - body.angle, math.tau)
+    if turn := math.remainder(angle_of(pose) - body.angle, math.tau):
+        body.angle += turn
 
 
 def to_xy(vector: Array) -> tuple[float, float]:

@@ -1,20 +1,19 @@
 """Builds Chipmunk's shapes from collision shapes. A concave polygon, a chain or a compound takes several."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pymunk
 
 from diorama.runtime.geometry import shapes
-from diorama.runtime.geometry.rotations import Vec
 from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.physics.chipmunk.outlines import chain_shapes, polygon_shapes
 
 _IDENTITY = pymunk.Transform.identity()
 
 
-def angle_of(pose: Vec) -> float:
+def angle_of(pose: Sequence[float]) -> float:
     return 2 * math.atan2(pose[5], pose[6])
 
 

@@ -5,10 +5,10 @@ import numpy as np
 from diorama.runtime.geometry.box_pairs import overlapping_pairs
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.physics.bodies import BodyKind
+from diorama.runtime.physics.rounded_box import RADIUS_MARGIN
 from diorama.runtime.physics.sync.body_registry import BodyRegistry
 
 _MARGIN_METRES = 0.02  # more than a character's skins and the engines' own margins
-_RADIUS_MARGIN = 1.02  # a bounding radius is measured on the wireframe, which cuts across curves
 _OUTWARD = np.array([[-1.0], [1.0]])
 
 _ROW = np.dtype(
@@ -93,7 +93,7 @@ class Broadphase:
             margin = _MARGIN_METRES * held[0].node.scene_units_per_metre
             bounds = np.array([colliders.backend.bounds(it.body) for it in held])
             rows["extent"][used] = bounds - rows["pose"][used, None, :3] + margin * _OUTWARD
-            rows["radius"][used] = [it.placed.shape.bounding_radius * _RADIUS_MARGIN + margin for it in held]
+            rows["radius"][used] = [it.placed.shape.bounding_radius * RADIUS_MARGIN + margin for it in held]
             rows["is_area"][used] = [it.node.kind is BodyKind.AREA for it in held]
             rows["is_character"][used] = [it.node.kind is BodyKind.CHARACTER for it in held]
             rows["is_used"][used] = True

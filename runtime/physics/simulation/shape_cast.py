@@ -1,9 +1,8 @@
 """Casts a shape along a line until it hits something, using only closest-point queries."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import Protocol, TypeVar
-
-import numpy as np
 
 from diorama.runtime.geometry.rotations import Array, normalized
 
@@ -34,7 +33,7 @@ def sweep(
     a negative gap lets it penetrate that far.
     """
     position = start
-    remaining = float(np.linalg.norm(motion))
+    remaining = math.sqrt(motion @ motion)
     direction = normalized(motion)
     longest = max(longest, remaining / _MAX_LONG_STRIDES)
     for _ in range(_MAX_SHORT_STRIDES + int(remaining / longest)):

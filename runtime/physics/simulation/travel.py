@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from diorama.runtime.geometry.rotations import Array, Vec
+from diorama.runtime.geometry.rotations import Array, Vec, stacked
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import BodyKind
 from diorama.runtime.physics.collision_object import CollisionObject
@@ -139,9 +139,9 @@ class TravelTracker:
         is_reported, motions = np.zeros(tree.poses.capacity, dtype=bool), np.zeros((tree.poses.capacity, 3))
         if reports:
             slots = np.array(list(reports))
-            is_reported[slots], motions[slots] = True, list(reports.values())
+            is_reported[slots], motions[slots] = True, stacked(reports.values(), 3)
         ancestors = tree.poses.ancestor_rows(pose_slots)
-        return is_reported[ancestors].any(axis=1), motions[ancestors].sum(axis=1)
+        return np.asarray(is_reported[ancestors].any(axis=1)), motions[ancestors].sum(axis=1)
 
     def _read_moves(self) -> tuple[Array, Array]:
         """Returns the slots that were written since the last call, and the move of every slot."""

@@ -8,13 +8,14 @@ import numpy as np
 
 from diorama.runtime.geometry.instances import InstanceTable, instance_matrices
 from diorama.runtime.geometry.poses import PoseTable, compose
-from diorama.runtime.geometry.rotations import Array, in_3d, transform_points
+from diorama.runtime.geometry.rotations import Array, in_3d, stacked, transform_points
 from diorama.runtime.geometry.shapes import PlacedShape
 from diorama.runtime.geometry.wireframes import Wireframe
 from diorama.runtime.nodes.physics.bodies import Body, BodyKind, PhysicsMaterialBody, RigidBody
 from diorama.runtime.nodes.physics.collision_layers import Layers
 from diorama.runtime.physics.backend import BodyParams, BodySpec, MotionType, PhysicsBackend
 from diorama.runtime.physics.collision_object import CollisionObject
+from diorama.runtime.physics.rounded_box import RoundedBox
 
 BODY_KINDS = list(BodyKind)  # a wireframe's instance data holds its kind's index in this list, after its colour
 WIREFRAME_COLORS = {
@@ -55,6 +56,7 @@ class BodyRegistry:
         self.before_change: Callable[[Body], None] = lambda _: None
         self._serials = itertools.count()
         self._altered_slots: set[int] = set()
+        self._rounded_boxes: dict[int, tuple[int, RoundedBox]] = {}  # by slot, with the version of the pose
 
     def __iter__(self) -> Iterator[CollisionObject]:
         return iter(self.by_node.values())
@@ -62,6 +64,7 @@ class BodyRegistry:
     def mark_altered(self, collider: CollisionObject) -> None:
         """Notes that something other than its pose has changed what a body may touch."""
         self._altered_slots.add(collider.slot)
+        self._rounded_boxes.pop(collider.slot, None)
 
     def take_altered_slots(self) -> set[int]:
         """Returns the slots of the bodies that were added, removed or altered since the last call."""
@@ -189,7 +192,7 @@ class BodyRegistry:
             wanted = self.target_poses(colliders)
             for collider, pose in zip(colliders, wanted.tolist(), strict=True):
                 self.backend.set_pose(collider.body, pose)
-            if self.has_stepped:
+            if self.has_stepped and self.by_kind[BodyKind.DYNAMIC]:
                 shifts = np.abs(wanted - self.poses.local(np.array([it.slot for it in colliders]))).max(axis=1)
                 self.wake_around(*itertools.compress(colliders, shifts > 1e-6))
             self.read_back(colliders, blend)
@@ -202,6 +205,14 @@ class BodyRegistry:
 
     def pose_of(self, collider: CollisionObject) -> Array:
         return self.poses.local(collider.slot)
+
+    def rounded_box_of(self, collider: CollisionObject) -> RoundedBox:
+        version = self.poses.version_of(collider.slot)
+        known = self._rounded_boxes.get(collider.slot)
+        if known is None or known[0] != version:
+            box = RoundedBox.around(collider.placed.shape, self.backend.bounds(collider.body))
+            known = self._rounded_boxes[collider.slot] = (version, box)
+        return known[1]
 
     def wireframe_segments(self, node: Body) -> Array:
         """Returns the segments of a body's wireframe in world space, from the same rows that are drawn."""
@@ -242,8 +253,8 @@ class BodyRegistry:
 
 
 def _target_poses(shaped: list[tuple[Body, PlacedShape]]) -> Array:
-    rigid = shaped[0][0].tree.poses.rigid[[node.pose_slot for node, _ in shaped]]
-    return compose(rigid, np.array([placed.frame for _, placed in shaped]))
+    rigid = shaped[0][0].tree.poses.rigid.take([node.pose_slot for node, _ in shaped], axis=0)
+    return compose(rigid, stacked([placed.frame for _, placed in shaped], 7))
 
 
 def _body_params(node: Body) -> BodyParams:

@@ -129,9 +129,10 @@ class PhysicsSync(TreeObserver):
         self._colliders.backend.set_gravity(self.gravity)
 
     def _body_changed(self, node: Body, prop: str, effects: Affects) -> None:
-        if Affects.POSE in effects:
-            self._refit_tile_areas([node])
-        if effects is Affects.POSE and prop != "scale" and not self.simulate:
+        is_move = effects is Affects.POSE and prop != "scale"
+        if (is_move or Affects.POSE in effects) and covers_tiles(node):
+            self._dirty_shapes[node] = None
+        if is_move and not (self.simulate and node.kind is BodyKind.DYNAMIC):
             return  # the next sync moves all such bodies together, from the pose table
         if node is self._painted and prop == node.rows_prop and node.is_slow_to_shape:
             self._is_painted_shape_stale = True

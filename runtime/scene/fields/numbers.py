@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, Self, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, Unpack, cast, overload
 
 import numpy as np
 
@@ -159,6 +159,8 @@ class Vector(Numeric[Vec]):
 
     def coerce(self, value: Any, at: Address) -> Vec:
         """Takes any sequence of numbers. Two and three stand for each other, since a 2D ray hit has three."""
+        if self._is_stored_form(value):
+            return cast(Vec, value)
         parts = self._coerce_parts(value, at)
         if len(parts) != len(self.default):
             if {len(parts), len(self.default)} != {2, 3}:
@@ -183,6 +185,15 @@ class Vector(Numeric[Vec]):
     if TYPE_CHECKING:  # a type checker should accept whatever `coerce` does
 
         def __set__(self, holder: FieldOwner, value: Iterable[float]) -> None: ...
+
+    def _is_stored_form(self, value: Any) -> bool:
+        """Returns whether a value needs no converting. Thousands of moving nodes may each set one on every tick."""
+        if type(value) is not tuple or len(value) != len(self.default):
+            return False
+        for part in value:  # noqa: SIM110, since `all` takes twice as long
+            if type(part) is not float or not self.minimum <= part <= self.maximum:
+                return False
+        return True
 
     def _coerce_parts(self, value: Any, at: Address) -> Vec:
         try:

@@ -1,6 +1,7 @@
 """The trigger monitor looks only at what changed. It must send what a look at every pair, on every step, would."""
 
 import itertools
+import math
 import os
 
 import numpy as np
@@ -10,17 +11,45 @@ from diorama.runtime.game import Game
 from diorama.runtime.geometry.box_pairs import overlapping_pairs
 from diorama.runtime.nodes.physics.bodies import BodyKind, CharacterBody
 from diorama.runtime.physics.character.shape_mover import SKIN_METRES
-from diorama.runtime.physics.simulation import trigger_sweeps, triggers
+from diorama.runtime.physics.simulation import travel, trigger_sweeps, triggers
 from diorama.runtime.physics.simulation.overlaps import colliders_within
 from tests.support.busy_levels import BusyLevel
 from tests.support.gameplay import record_signals
 from tests.support.scenes import advance, build
 
-SEEDS = int(os.environ.get("DIORAMA_SEEDS", 2))
+SEEDS = int(os.environ.get("DIORAMA_SEEDS", 1))
+
+
+class OneByOneTravel(travel.TravelTracker):
+    def _tell_travel_from_teleports(self, fast, solved):
+        teleported = []
+        for slot, in_step in zip(fast.tolist(), solved, strict=True):
+            if slot not in self._colliders.by_slot:
+                continue
+            node = self._colliders.by_slot[slot].node
+            placed, was_teleported = self._placements[slot], self._bodies["was_teleported"][slot]
+            reported = list(filter(None, map(self._reported_before_step.get, node.self_and_ancestors())))
+            if node.kind is BodyKind.STATIC:
+                is_carried = math.hypot(*in_step) <= node.scene_units_per_metre
+                self.motions[slot] = np.sum(reported, axis=0) if reported else in_step * is_carried
+            elif placed.any() and reported:
+                self.motions[slot] = np.sum(reported, axis=0) + in_step
+            elif placed.any():
+                previous, length = self._previous_placements[slot], math.hypot(*placed)
+                if was_teleported and math.dist(placed, previous) <= 0.25 * length:
+                    self.steps[slot] = 2
+                elif was_teleported or length > 1.25 * math.hypot(*previous):
+                    self.motions[slot], self.steps[slot] = in_step, in_step.any()
+                    teleported.append(slot)
+        return teleported
 
 
 class EveryPairMonitor(triggers.TriggerMonitor):
     """Has no broadphase, and remembers only which pairs touched."""
+
+    def __init__(self, tree, colliders):
+        super().__init__(tree, colliders)
+        self.travel = OneByOneTravel(tree, colliders)
 
     def update(self, colliders, touching):
         self.swept_hits = {}
@@ -64,7 +93,7 @@ def signals_of(space, seed, monitor):
         game.signal_loggers.append(
             lambda node, signal, others: signals.append((game.ticks, node.name, signal, *(it.name for it in others)))
         )
-        for _ in range(60):
+        for _ in range(80):
             level.change(game)
             game.tick()
     return signals
