@@ -20,8 +20,8 @@ def overlapping_pairs(first: Array, second: Array) -> tuple[Array, Array]:
     rows, others = sweep.pairs()
     for axis in (it.axis for it in other_sweeps):
         (lows, highs), (other_lows, other_highs) = first[:, :, axis].T, second[:, :, axis].T
-        meets = (lows[rows] <= other_highs[others]) & (highs[rows] >= other_lows[others])
-        rows, others = rows[meets], others[meets]
+        meets = (lows.take(rows) <= other_highs.take(others)) & (highs.take(rows) >= other_lows.take(others))
+        rows, others = rows.compress(meets), others.compress(meets)
     return rows, others
 
 
@@ -53,4 +53,4 @@ class _StartsWithin:
         """Returns the index of the interval, and that of the start, for each pair."""
         intervals = np.repeat(np.arange(len(self.counts)), self.counts)
         pairs_before = self.counts.cumsum() - self.counts
-        return intervals, self._order[np.arange(len(intervals)) + (self._firsts - pairs_before)[intervals]]
+        return intervals, self._order.take(np.arange(len(intervals)) + np.repeat(self._firsts - pairs_before, self.counts))

@@ -76,7 +76,7 @@ class Broadphase:
             return slots[:0], among[:0]
         boxes = self.boxes if boxes is None else boxes
         rows, columns = overlapping_pairs(boxes.take(slots, axis=0), boxes.take(among, axis=0))
-        firsts, seconds = slots[rows], among[columns]
+        firsts, seconds = slots.take(rows), among.take(columns)
         differ = firsts != seconds
         return firsts[differ], seconds[differ]
 

@@ -94,6 +94,8 @@ class OverlapTracker:
         if len(still):
             still_slots, changed_others = broadphase.pairs(still, changed)
             slots, others = np.concatenate([slots, still_slots]), np.concatenate([others, changed_others])
+        if not len(slots):
+            return slots, others
         is_wanted = broadphase.is_area[slots] | ~broadphase.is_area[others]
         is_wanted &= self._has_listener[others] | ~self._is_unmonitored[slots]
         return slots[is_wanted], others[is_wanted]
