@@ -53,4 +53,5 @@ class _StartsWithin:
         """Returns the index of the interval, and that of the start, for each pair."""
         intervals = np.repeat(np.arange(len(self.counts)), self.counts)
         pairs_before = self.counts.cumsum() - self.counts
-        return intervals, self._order.take(np.arange(len(intervals)) + np.repeat(self._firsts - pairs_before, self.counts))
+        ranks = np.arange(len(intervals)) + np.repeat(self._firsts - pairs_before, self.counts)
+        return intervals, self._order.take(ranks)

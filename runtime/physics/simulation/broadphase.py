@@ -15,7 +15,7 @@ _ROW = np.dtype(
     [
         ("pose", float, 7),
         ("extent", float, (2, 3)),  # the box, relative to the position
-        ("radius", float),
+        ("has_turned", bool),
         ("is_used", bool),
         ("is_area", bool),
         ("is_character", bool),
@@ -56,8 +56,9 @@ class Broadphase:
         now = poses.local(written)
         differs = now != rows["pose"][written]
         rows["pose"][written] = now
-        if len(turned := written[differs[:, 3:].any(axis=1)]):
-            rows["extent"][turned] = rows["radius"][turned, None, None] * _OUTWARD
+        turned = written[differs[:, 3:].any(axis=1)]
+        for slot in turned[~rows["has_turned"][turned]].tolist():
+            self._grow_to_sphere(slot)
         changed = written[differs.any(axis=1)]
         if altered:
             changed = np.union1d(changed, list(altered))
@@ -80,20 +81,25 @@ class Broadphase:
         differ = firsts != seconds
         return firsts[differ], seconds[differ]
 
+    def _grow_to_sphere(self, slot: int) -> None:
+        collider = self._colliders.by_slot[slot]
+        margin = _MARGIN_METRES * collider.node.scene_units_per_metre
+        self._rows["extent"][slot] = (collider.placed.shape.bounding_radius * RADIUS_MARGIN + margin) * _OUTWARD
+        self._rows["has_turned"][slot] = True
+
     def _read_from_engine(self, slots: list[int]) -> None:
         colliders = self._colliders
         if (missing := slots[-1] + 1 - len(self._rows)) > 0:
             self._rows = np.concatenate([self._rows, np.zeros(missing, _ROW)])
             self.boxes = np.pad(self.boxes, ((0, missing), (0, 0), (0, 0)))
         rows = self._rows
-        rows["is_used"][slots] = False
+        rows["is_used"][slots] = rows["has_turned"][slots] = False
         rows["pose"][slots] = colliders.poses.local(np.array(slots))
         if held := [it for slot in slots if (it := colliders.by_slot.get(slot)) and it.params.enabled]:
             used = np.array([it.slot for it in held])
             margin = _MARGIN_METRES * held[0].node.scene_units_per_metre
             bounds = np.array([colliders.backend.bounds(it.body) for it in held])
             rows["extent"][used] = bounds - rows["pose"][used, None, :3] + margin * _OUTWARD
-            rows["radius"][used] = [it.placed.shape.bounding_radius * RADIUS_MARGIN + margin for it in held]
             rows["is_area"][used] = [it.node.kind is BodyKind.AREA for it in held]
             rows["is_character"][used] = [it.node.kind is BodyKind.CHARACTER for it in held]
             rows["is_used"][used] = True
