@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from diorama.editor.wiring.offers import offered_handlers, receiver_of
+from diorama.runtime.nodes.audio import AudioPlayer
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.core.reflection import Handler
 from diorama.runtime.nodes.core.source import SceneScope
+from diorama.runtime.nodes.keyframes.player import AnimationPlayer
 from diorama.runtime.scene.connection_fields import is_broadcast
 from diorama.runtime.scene.fields.containers import Values
 from diorama.runtime.scene.json_address import as_json
@@ -48,8 +50,16 @@ def title_of(declared: Values, scope: SceneScope, seen_from: Node | None = None)
     elif receiver and receiver in (seen_from, emitter):
         call = declared["handler"]
     else:
-        call = f"{receiver.name if receiver else declared['to']}.{declared['handler']}"
+        call = f"{_name_of(receiver, scope, seen_from) if receiver else declared['to']}.{declared['handler']}"
     return f"{sender}{declared['signal']} → {call}"
+
+
+def _name_of(receiver: Node, scope: SceneScope, seen_from: Node | None) -> str:
+    """Every door has its own Animation and Sound, so those are named with their parent."""
+    parent = receiver.parent
+    if isinstance(receiver, AnimationPlayer | AudioPlayer) and parent and parent not in (scope.root, seen_from):
+        return f"{parent.name}/{receiver.name}"
+    return receiver.name
 
 
 def _ends(declared: Values, scope: SceneScope) -> tuple[Node | None, Node | None]:

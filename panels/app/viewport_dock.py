@@ -3,7 +3,6 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import (
     QDockWidget,
-    QLabel,
     QSizePolicy,
     QSplitter,
     QStackedWidget,
@@ -33,7 +32,14 @@ from diorama.panels.viewport.split_bar import SplitBar
 from diorama.panels.viewport.tool_buttons import ToolButtons
 from diorama.panels.viewport.viewport import Viewport
 from diorama.panels.viewport.walkable_legend import WalkableLegend
-from diorama.panels.widgets.common import configured, hbox, menu_button, panel_toolbar, set_style_properties
+from diorama.panels.widgets.common import (
+    ElidedLabel,
+    configured,
+    hbox,
+    menu_button,
+    panel_toolbar,
+    set_style_properties,
+)
 from diorama.runtime.host.input.mouse_look import wants_pointer_lock
 
 
@@ -49,7 +55,8 @@ class ViewportDock(QDockWidget):
         self._stack.addWidget(welcome)
         self.welcome = welcome
         self._toolbar = panel_toolbar()
-        self._status = QLabel(indent=8, textFormat=Qt.TextFormat.PlainText)
+        self._status = ElidedLabel()
+        self._status.setContentsMargins(8, 0, 0, 0)
         content = QWidget()
         layout = self._layout = configured(QVBoxLayout(content), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -189,7 +196,7 @@ class ViewportDock(QDockWidget):
             return f"Through {camera.name}" if camera else ""
         play = self._session.play_mode.run
         if play and play.replay_preview:
-            return "Looking back  ·  F7 resumes from here"
+            return "Looking back  ·  F7 resumes"
         verb = "Replaying" if play and play.is_replaying else "Playing"
         speed = "" if loop.speed == 1 else f" at × {loop.speed:g}"
         playing = "Paused" if loop.paused else verb + speed

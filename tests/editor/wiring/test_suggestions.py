@@ -75,3 +75,11 @@ def test_a_connection_to_a_behaviour_is_listed_at_both_ends(edit):
     shown = [[str(it.value) for it in rows_of(tree, end) if it.definition is CONNECTION] for end in tree.root.children]
     text = "healthChanged → setAmount on every Wallet, with the signal's health, if max ≥ 3, after 2 s"
     assert shown == [[text], [f"Hero.{text}"], []]
+
+
+def test_an_animation_is_named_with_the_node_that_it_belongs_to(edit):
+    wire = {"signal": "triggerEnter", "from": "Switch", "to": "Door/Animation", "handler": "pause"}
+    door = node("Door", "Node3D", node("Animation", "AnimationPlayer"))
+    tree = edit(scene(node("Switch", "Area3D"), door, connections=[wire])).tree
+    shown = [str(it.value) for it in rows_of(tree, tree.find("Switch")) if it.definition is CONNECTION]
+    assert shown == ["triggerEnter → Door/Animation.pause"]
