@@ -1,6 +1,7 @@
 """Validates a tree against the scene format: values, names, references and connections."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from diorama.runtime.nodes.core.node import Node
@@ -136,10 +137,10 @@ def _project_diagnostics(tree: SceneTree) -> Iterator[Diagnostic]:
         elif error and is_file(autoload.path):
             yield Diagnostic("error", "broken-autoload", f"The autoload '{autoload.name}' can't be read. {error}")
     for autoload, preview in autoload_previews(tree):
-        if fault := next(
-            (it for it in validate(preview, under=preview.root) if it.diagnostic.severity == "error"), None
-        ):
-            where = f"{autoload.path.name} at {fault.problem.path}"
+        in_settings = (SceneDiagnostic(it, None, preview.scope) for it in preview.scope.diagnostics.entries)
+        found_in_preview = chain(in_settings, validate(preview, under=preview.root))
+        if fault := next((it for it in found_in_preview if it.diagnostic.severity == "error"), None):
+            where = autoload.path.name + (f" at {fault.node.path}" if fault.node else "")
             message = f"The autoload '{autoload.name}' has an error, in {where}. {fault.diagnostic.message}"
             yield Diagnostic("error", "broken-autoload", message)
 

@@ -128,6 +128,13 @@ def test_a_connection_to_a_group_is_checked_against_the_autoloads_too(folder, mo
     assert [it.code for it in diorama.check(write(folder / "wired.scene.json", data))] == codes
 
 
+def test_an_error_in_an_autoloads_own_settings_is_found_before_play(folder):
+    hud = folder / "ui/hud.scene.json"
+    write(hud, json.loads(hud.read_text()) | {"type": "level"})
+    (problem,) = [it for it in diorama.check(folder / "levels/one.scene.json") if it.severity == "error"]
+    assert problem.code == "broken-autoload" and "in hud.scene.json. 'type' can't be 'level'" in problem.message
+
+
 def test_a_path_into_an_autoload_is_checked_and_wired(folder):
     def wired_to(path):
         wires = [signal_connection("Ui/Coin", "pressed", path, "addScore")]
