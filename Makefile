@@ -31,6 +31,7 @@ bench: setup
 	@$(BIN)/python -m tests.benchmarks.grid_maps
 	@$(BIN)/python -m tests.benchmarks.collider_tools
 	@$(BIN)/python -m tests.benchmarks.cuts
+	@$(BIN)/python -m tests.benchmarks.safety
 	@$(BIN)/python -m tests.benchmarks.export
 	@$(BIN)/python -m tests.benchmarks.tiled_limits
 	@$(BIN)/python -m tests.benchmarks.ldtk_limits

@@ -42,7 +42,10 @@ class Autosaver(QObject):
         return True
 
     def prepare_for_logout(self) -> None:
-        """Also keeps text that is still being typed. It asks nothing, so it never holds up the logout."""
+        """Also keeps text that is still being typed. It asks nothing, so it never holds up the logout.
+
+        On Linux, PySide's Qt gets no notice of a logout, and the editor is simply ended.
+        """
         self._scenes.commit_pending()
         self.save_now()
 
