@@ -13,7 +13,7 @@ from diorama.runtime.scene.fields.grids import EncodedGrid, NumberRows, PackedGr
 from diorama.runtime.scene.fields.numbers import Integer, Number, Vector
 from diorama.runtime.scene.fields.references import ReferenceField
 from diorama.runtime.scene.fields.text import Choice, Text
-from diorama.runtime.scene.json_address import MISSING, with_value
+from diorama.runtime.scene.json_address import MISSING, value_at, with_value
 from tests.support.scenes import node
 
 ODD_VALUES = [MISSING, None, True, 0, -1, 1e9, 10**400, "", "..", "%", "/", "\0", [], [[]], [0, 0, 0], {}, {"a": None}]
@@ -80,6 +80,25 @@ def random_props(rng, fields, count):
         *(name for name, it in fields.items() if it.required),
     }
     return {name: extreme_value(rng, field) for name, field in fields.items() if name in chosen}
+
+
+def damaged(rng, data):
+    """Returns JSON in which one value is replaced: mostly by an extreme one of its type, so that it is still read."""
+    address = rng.choice(list(addresses(data)))
+    old = value_at(data, address)
+    if rng.random() < 0.25:
+        return with_value(data, address, rng.choice(ODD_VALUES))
+    match old:
+        case bool():
+            new = not old
+        case int() | float():
+            new = rng.choice(_NUMBERS)
+        case list():
+            new = rng.choice([old[::-1], old * 2, old[:1], old[1:]])
+        case _:  # what the same key holds elsewhere
+            others = [value_at(data, it) for it in addresses(data) if it[-1] == address[-1] and it != address]
+            new = rng.choice([*others, *rng.sample(_TEXTS, 2), MISSING])
+    return with_value(data, address, new)
 
 
 def fuzzed_scene(rng):
