@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.real_editor import real_editor, x_server
 from tests.support.recovery import copies_in
-from tests.support.scenes import mesh, node, scene, write
+from tests.support.scenes import node, scene, write
 
 pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="It needs Xvfb")
 
@@ -38,7 +38,7 @@ LONG = pytest.mark.long
     ],
 )
 def test_at_most_the_last_second_is_lost(tmp_path, ending, is_one_drag, size):
-    path = write(tmp_path / "a.scene.json", scene(*(node(f"N{it}", "Node3D", mesh()) for it in range(size))))
+    path = write(tmp_path / "a.scene.json", scene(*(node(f"N{it}", "Node3D", position=[0, 0, it]) for it in range(size))))
     code = KEEP_EDITING.format(is_one_drag=is_one_drag)
     with x_server() as (server, display), real_editor(path, display, tmp_path, code) as editor:
         lines = [editor.stdout.readline() for _ in range(30)]
