@@ -45,6 +45,10 @@ class Abilities:
     can_drop_through: bool = False
 
     @property
+    def is_on_a_line(self) -> bool:
+        return self.layout is Layout.SIDE_VIEW or self.is_kept_to_a_line
+
+    @property
     def radius(self) -> float:
         return self.agent.radius
 

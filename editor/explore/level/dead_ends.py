@@ -45,8 +45,7 @@ def find_falls(level: LevelMap, places: Array) -> Falls:
     sources = sources[rows["kind"][sources] != Kind.BOUNCE]
     sources = sources[rows["margin"][sources].argsort(kind="stable")][: 4 * _MAX_EDGE_SAMPLES]
     sources = np.sort(sources)[:: max(len(sources) // _MAX_EDGE_SAMPLES, 1)]
-    is_on_a_line = abilities.layout is Layout.SIDE_VIEW or abilities.is_kept_to_a_line
-    angles = np.linspace(0, 2 * np.pi, 2 if is_on_a_line else 8, endpoint=False)
+    angles = np.linspace(0, 2 * np.pi, 2 if abilities.is_on_a_line else 8, endpoint=False)
     distances = [4 * abilities.radius, float(furthest_reach(abilities, np.zeros(()))) * 0.6, 1000 * abilities.radius]
     offsets = np.array([(np.cos(angle) * it, np.sin(angle) * it, 0) for it in distances for angle in angles])
     sources, offsets = sources.repeat(len(offsets)), np.tile(offsets, (len(sources), 1))

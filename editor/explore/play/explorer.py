@@ -19,7 +19,6 @@ from diorama.editor.explore.play.run import Interrupted, Run
 from diorama.editor.explore.play.walking import Walker
 from diorama.runtime.game import Game
 from diorama.runtime.input.tape import Tape
-from diorama.runtime.navigation.agent import Layout
 
 _MAX_SETTLING_TRIES = 6
 
@@ -153,7 +152,6 @@ class Explorer:
     def _step_off(self) -> None:
         """Hops away from something that the map does not have, such as an enemy or a steep slope."""
         angle = self.random.uniform(0, 2 * np.pi)
-        is_side_view = self.run.abilities.layout is Layout.SIDE_VIEW
-        heading = np.array([np.cos(angle), 0.0 if is_side_view else np.sin(angle)])
+        heading = np.array([np.cos(angle), 0.0 if self.run.abilities.is_on_a_line else np.sin(angle)])
         for step in range(15):
             self.run.step(heading / np.linalg.norm(heading) * self.run.abilities.walk_speed, jump=0 < step < 6)

@@ -11,7 +11,8 @@ from diorama.editor.explore.level.links import NO_PLACE, Link
 from diorama.editor.explore.level.shortfall import Gaps
 from diorama.editor.explore.level.take_off import plan_take_offs
 from diorama.editor.explore.play.explorer import Explorer, Milestone
-from diorama.editor.explore.play.run import Interrupted
+from diorama.editor.explore.play.hopping import hop_along
+from diorama.editor.explore.play.run import Interrupted, Run
 from diorama.runtime.geometry.rotations import Array
 
 _TRIES_IF_CLOSE = 8
@@ -39,6 +40,8 @@ def try_long_shots(explorer: Explorer, start: Milestone, gaps: Gaps, is_done: Ca
         with suppress(Interrupted):
             if has_jumped := explorer.pilot.follow(route, is_done):
                 explorer.pilot.jumper.take(link, is_done)
+                if number == 0 and not is_done() and _hops_on(explorer.run, plan):
+                    has_jumped = False
         place = explorer.settle()
         is_new = place != NO_PLACE and (explorer.level is not level or not is_known[place])
         if is_new and explorer.run.respawns == respawns:
@@ -49,6 +52,16 @@ def try_long_shots(explorer: Explorer, start: Milestone, gaps: Gaps, is_done: Ca
         if is_done():
             return True
     return False
+
+
+def _hops_on(run: Run, plan: Array) -> bool:
+    """If a jump has come down higher than it started, but short of its aim, hops on toward that."""
+    offset = plan["aim"][0] - run.feet
+    is_higher = run.is_grounded and run.feet[2] > plan["start"][0, 2] + run.abilities.step_height
+    if not (is_higher and flat_length(offset) > run.abilities.radius):
+        return False
+    hop_along(run, offset[:2] / flat_length(offset))
+    return True
 
 
 def _route_to(explorer: Explorer, start: Milestone, source: int) -> list[int] | None:

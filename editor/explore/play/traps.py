@@ -9,6 +9,7 @@ from diorama.editor.explore.findings import Trap
 from diorama.editor.explore.level.links import NO_PLACE
 from diorama.editor.explore.level.shortfall import gaps_to_places
 from diorama.editor.explore.play.explorer import Explorer, Milestone
+from diorama.editor.explore.play.hopping import hop_along
 from diorama.editor.explore.play.long_shots import try_long_shots
 from diorama.editor.explore.play.run import Interrupted
 from diorama.editor.explore.play.tour import Tour
@@ -16,11 +17,12 @@ from diorama.runtime.geometry.rotations import Array
 
 _TRIES_TO_ENTER = 8
 _REST_STEPS = 20
+_HEADINGS = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
 _WAIT_SECONDS = 3.0  # for a lift or a door that comes by itself
 
 
 def confirm_trap(explorer: Explorer, start: Milestone, places: Array) -> Trap | None:
-    """Returns nothing if the player does not get in, or gets out by a switch, a long shot or a respawn."""
+    """Returns nothing if the player does not get in, or gets out by a switch, a jump or a respawn."""
     if (place := go_to_places(explorer, start, places)) == NO_PLACE:
         return None
     run, level = explorer.run, explorer.level
@@ -35,8 +37,10 @@ def confirm_trap(explorer: Explorer, start: Milestone, places: Array) -> Trap | 
         return explorer.run.is_over or explorer.run.respawns > respawns
 
     def has_got_out() -> bool:
-        if has_ended_or_respawned() or (now := explorer.settle()) == NO_PLACE:
-            return True
+        """Falling for ever is no way out."""
+        now = NO_PLACE if has_ended_or_respawned() else explorer.settle()
+        if now == NO_PLACE or has_ended_or_respawned():
+            return has_ended_or_respawned() or explorer.run.is_grounded
         reached = explorer.level.places.points[explorer.level.reached_from([now])]
         return bool(index.query(reached)[0].max() > 3 * level.abilities.radius)
 
@@ -50,10 +54,16 @@ def confirm_trap(explorer: Explorer, start: Milestone, places: Array) -> Trap | 
     is_inside = np.zeros(len(level.places), bool)
     is_inside[places] = True
     gaps = gaps_to_places(level, is_inside, ~is_inside)
-    if try_long_shots(explorer, inside, gaps, has_ended_or_respawned):
+    if try_long_shots(explorer, inside, gaps, has_ended_or_respawned) or has_got_out():
         return None
-    is_falling_for_ever = not (explorer.run.is_grounded or has_ended_or_respawned())
-    return trap if is_falling_for_ever or not has_got_out() else None
+    for heading in _HEADINGS[: 2 if level.abilities.is_on_a_line else 4]:
+        if not explorer.run.is_grounded:
+            explorer.go_back_to(inside)
+        with suppress(Interrupted):
+            hop_along(explorer.run, heading)
+        if has_got_out():
+            return None
+    return trap
 
 
 def go_to_places(explorer: Explorer, start: Milestone, places: Array) -> int:

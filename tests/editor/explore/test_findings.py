@@ -86,6 +86,16 @@ def test_a_trap_is_found_behind_a_door_that_no_target_needs(space):
 
 
 @long
+def test_steps_that_are_narrower_than_the_player_lead_out_of_a_pit_and_up_to_a_coin():
+    level = Level(SPACE_2D).block(-1, 2, 0, -5).block(2, 4, -3, -5).block(-2, -1, 4, -5)
+    for number in range(18):
+        level.block(4 + number / 5, 4.2 + number / 5, (number - 8) / 3, -5)
+    exploration = explore(level.block(7.6, 10, 3, -5).block(10, 11, 7, -5).coin("Top", 9.5, 3.5).data)
+    assert reached(exploration) == {"Top"}
+    assert exploration.traps == ()
+
+
+@long
 def test_falling_for_ever_is_no_way_out_of_a_trap(space):
     level = Level(space, respawns=False).block(-1, 2, 0, -0.3).block(2, 5, -3, name="Ledge")
     assert [it.floor_path for it in explore(level.data).traps] == ["/root/Ledge"]
