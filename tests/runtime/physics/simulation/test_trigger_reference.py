@@ -127,6 +127,19 @@ def test_only_the_areas_near_a_moving_body_are_queried(play, space, monkeypatch)
     assert queried <= {"Visitor", "Zone10"}
 
 
+@pytest.mark.parametrize("prop", ["enabled", "collisionMask", "collider"])
+def test_changing_a_still_body_ends_its_overlap_and_changing_it_back_begins_another(play, space, prop):
+    post = space.body("Post", "StaticBody", (1.5, 0), space.ball(1))
+    game = play(space.scene(space.body("Zone", "Area", (0, 0), space.ball(1)), post))
+    heard, post = record_signals(game, "Zone", "triggerEnter", "triggerExit"), game.find("Post")
+    original = post.get(prop)
+    advance(game, 2)
+    for value in ({"enabled": False, "collisionMask": ["red"], "collider": space.ball(0.1)}[prop], original):
+        post.set(prop, value)
+        advance(game, 2)
+    assert heard == [("triggerEnter", "Post"), ("triggerExit", "Post"), ("triggerEnter", "Post")]
+
+
 @pytest.mark.parametrize("counts", [(0, 5), (3, 200), (150, 200)])
 def test_overlapping_pairs_are_each_found_once(counts):
     rng = np.random.default_rng(0)
