@@ -25,7 +25,7 @@ def progress_dialog(
 ) -> Iterator[CancelCheck]:
     """Yields a function that polls for Cancel. The dialog opens only if polling goes on past a short delay.
 
-    The delay is shorter for loading, which is seldom followed at once by more work that a dialog would interrupt.
+    The delay is shorter for loading, during which the user is waiting and not in the middle of a gesture.
     """
     window = parent.window() if parent else None
     dialog: QProgressDialog | None = None
@@ -34,8 +34,8 @@ def progress_dialog(
     def poll_cancel() -> bool:
         nonlocal dialog, due
         if time.perf_counter() >= due:
+            due = math.inf  # opening the dialog and processEvents both refresh panels, which may poll too
             dialog = dialog or _create_dialog(window, text, can_cancel)
-            due = math.inf  # panels that refresh during processEvents may poll too, and must not re-enter
             QApplication.processEvents()
             due = time.perf_counter() + _POLL_SECONDS
         return dialog is not None and dialog.wasCanceled()
@@ -91,7 +91,7 @@ def _create_dialog(window: QWidget | None, text: str, can_cancel: bool) -> QProg
     dialog = QProgressDialog("", "Cancel", 0, 0, window)
     dialog.setMinimumWidth(320)
     if not can_cancel:
-        dialog.setCancelButtonText("")
+        dialog.setCancelButton(None)
     dialog.setLabel(QLabel(text, textFormat=Qt.TextFormat.PlainText))
     dialog.setWindowTitle("Diorama")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)

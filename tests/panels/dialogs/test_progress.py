@@ -83,3 +83,18 @@ def test_a_long_export_can_be_cancelled_before_the_scene_is_written(editor, canc
     cancel_wait(2)
     editor.press("Ctrl+Shift+E")
     assert not path.exists() and "was cancelled" in editor.window.statusBar().currentMessage()
+
+
+def test_a_poll_while_the_dialog_opens_leaves_no_second_dialog(editor, monkeypatch):
+    def create_and_poll(*arguments):
+        dialog = create(*arguments)
+        poll()  # as the viewport does when the dialog takes the mouse from it
+        return dialog
+
+    create = progress._create_dialog
+    monkeypatch.setattr(progress, "SHOW_DELAY_SECONDS", 0)
+    monkeypatch.setattr(progress, "_create_dialog", create_and_poll)
+    with progress.progress_dialog(editor.window, "Working…") as poll:
+        poll()
+        assert len(editor.window.findChildren(QProgressDialog)) == 1
+    assert not QApplication.activeModalWidget()
