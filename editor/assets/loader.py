@@ -3,20 +3,24 @@
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from diorama.runtime.assets.library import AssetLibrary
+from diorama.runtime.assets.memory import asset_memory
 
 _BATCH_BYTES = 16 * 2**20
 _BATCH_MILLISECONDS = 20
+_LARGE_LOAD_BYTES = 100 * 2**20
 
 
 class AssetLoader(QObject):
     """Delivers in small batches, since the frame that follows each has to upload it and to make its colliders."""
 
     loaded = Signal()  # nodes have received assets that they were waiting for
+    large_load_finished = Signal()  # the memory that decoding took is now worth handing back
     _arrived = Signal()  # from the loader's thread
 
     def __init__(self, library: AssetLibrary) -> None:
         super().__init__()
         self.library = library  # all open scenes share it
+        self._used_when_idle = asset_memory.used
         self._timer = QTimer(self, singleShot=True, interval=_BATCH_MILLISECONDS)
         self._timer.timeout.connect(self._deliver)
         self._arrived.connect(self._schedule, Qt.ConnectionType.QueuedConnection)
@@ -43,3 +47,7 @@ class AssetLoader(QObject):
         if self.library.deliver_loaded(max_bytes=_BATCH_BYTES):
             self.loaded.emit()
             self._timer.start()
+        elif not self.library.is_busy:
+            if asset_memory.used > self._used_when_idle + _LARGE_LOAD_BYTES:
+                self.large_load_finished.emit()
+            self._used_when_idle = asset_memory.used

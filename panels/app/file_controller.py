@@ -31,6 +31,7 @@ from diorama.panels.dialogs.progress import reloading_progress, run_with_progres
 from diorama.panels.export.controller import ExportController
 from diorama.panels.importing.controller import ImportController
 from diorama.panels.theme import plain_menu_text
+from diorama.runtime.host.application import trim_memory
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.project_file import scene_to_open
 from diorama.runtime.scene.scene_file import SUFFIX
@@ -51,6 +52,7 @@ class FileController:
         self.autosaver = Autosaver(session.scenes, session.play_mode, session.messages)
         self.file_watcher.around_reloading = partial(reloading_progress, window, "Reloading prefabs…")
         self.file_watcher.scene_changed.connect(self._on_changed_on_disk)
+        session.assets.large_load_finished.connect(trim_memory)
         session.scenes.open_requested.connect(self.open_path)
         session.file_mover.moved.connect(follow_moved_files)
         add_recent_file(session.scenes.current.document.path)

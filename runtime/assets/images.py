@@ -97,7 +97,9 @@ def _reduced_pixels(image: Image.Image) -> Array:
     """Its channels are reduced separately, since an opaque material shows the colour of a transparent pixel."""
     factor = max(image.size) // MAX_TEXTURE_SIZE
     if image.mode in ("RGB", "L") and not image.has_transparency_data:
-        reduced = image.reduce(factor)
+        image.draft(None, (image.width // factor or 1, image.height // factor or 1))  # a JPEG decodes at that size
+        reduced = image.reduce(max(image.size) // MAX_TEXTURE_SIZE or 1)
+        image.close()
         reduced.thumbnail((MAX_TEXTURE_SIZE, MAX_TEXTURE_SIZE))
         return _rgba_pixels(reduced)
     bands = [Image.new("L", (-(-image.width // factor), -(-image.height // factor))) for _ in "RGBA"]

@@ -34,6 +34,10 @@ WRITE = "import sys, pathlib; from tests.support import art_levels; "
 WRITE += "getattr(art_levels, sys.argv[1])(pathlib.Path(sys.argv[2]), int(sys.argv[3]))"
 
 
+def resident_megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
+
+
 def wait_until(is_done):
     loop, timer = QEventLoop(), QTimer(interval=10)
     timer.timeout.connect(lambda: is_done() and loop.quit())
@@ -48,7 +52,7 @@ def wait(seconds):
 
 @contextmanager
 def measured(title):
-    """Prints how long a block takes, its longest time with no turn of the event loop, and the peak memory so far."""
+    """Prints how long a block takes, its longest time with no turn of the event loop, and the memory."""
     turns = []
 
     def turn():
@@ -66,7 +70,7 @@ def measured(title):
     print(
         f"  {title}: {turns[-1][0] - turns[0][0]:.2f} s ({time.process_time() - start_cpu:.2f} s of CPU);"
         f" longest freeze {max(it[0] for it in gaps):.2f} s ({max(it[1] for it in gaps):.2f} s of the main thread);"
-        f" peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB",
+        f" peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB, now {resident_megabytes():.0f} MB",
         flush=True,
     )
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from diorama.runtime.geometry.rotations import Array, in_3d
+from diorama.runtime.geometry.shapes import PlacedShape
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.physics.bodies import VELOCITY_PROPS, Body, BodyKind, GeneratedShapeBody, body_of
 from diorama.runtime.nodes.physics.collider_fitting import AUTO_SHAPES
@@ -24,6 +25,8 @@ from diorama.runtime.tree.observer import TreeObserver
 from diorama.runtime.tree.scene_tree import SceneTree
 
 STEP_SECONDS = 1 / 60
+
+_BATCH_BODIES = 500
 
 
 def _new_backend(dimension: int, simulate: bool) -> PhysicsBackend:
@@ -194,12 +197,19 @@ class PhysicsSync(TreeObserver):
                 shaped.append((node, placed))
         if not colliders.by_node:
             self._seen_version = self.tree.poses.version  # new bodies start where the tree has them
-        colliders.add(shaped)
+        self._add(shaped)
         for node, velocity in velocities.items():
             colliders.backend.set_velocity(colliders.by_node[node].body, *velocity)
         if colliders.backend.needs_restart and not self.simulate:
             colliders.replace_backend(_new_backend(self.tree.dimension, simulate=False))
             self.settings_changed()
+
+    def _add(self, shaped: list[tuple[Body, PlacedShape]]) -> None:
+        """The editor's world reports progress between batches. A game's takes them at once, to choose their order."""
+        size = max(len(shaped), 1) if self.simulate else _BATCH_BODIES
+        for start in range(0, len(shaped), size):
+            poll_cancel()
+            self._colliders.add(shaped[start : start + size])
 
     def _sync_poses(self) -> None:
         poses = self.tree.poses

@@ -95,3 +95,11 @@ def test_loads_are_delivered_in_batches(tmp_path):
     library.deliver_loaded(wait=True, max_bytes=12 * 2**20)
     assert [it.is_loading for it in assets] == [False, False, True] and library.is_busy
     library.close()
+
+
+def test_a_large_jpeg_is_reduced_to_the_same_size_as_a_png():
+    content, image = io.BytesIO(), Image.new("RGB", (4500, 90), (200, 40, 90))
+    image.save(content, "JPEG")
+    texture = read_texture(content.getvalue())
+    assert texture.size == read_texture(png(np.asarray(image))).size
+    assert np.abs(texture.pixels - np.array([200, 40, 90, 255])).max() < 4
