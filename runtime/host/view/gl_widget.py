@@ -37,7 +37,7 @@ class GLWidget(QOpenGLWidget):
         self.render_scale = 1.0
         self._is_software = False
         self._is_resizing = False
-        self._last_paint = -math.inf
+        self._last_paint = math.inf  # not idle yet, so the first frame is a quick one, and is then refined
         self._refine_timer = QTimer(self, singleShot=True, interval=round(_IDLE_SECONDS * 1250))
         self._refine_timer.timeout.connect(self.update)
         self.setMouseTracking(True)
@@ -58,7 +58,6 @@ class GLWidget(QOpenGLWidget):
     def initializeGL(self) -> None:
         """Qt calls this again if moving the widget to another window replaces the context."""
         self._is_software = is_software()
-        self._last_paint = time.perf_counter()  # so the first frame is a quick one, and is then refined
         self.context().aboutToBeDestroyed.connect(self.release, Qt.ConnectionType.DirectConnection)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
