@@ -38,7 +38,8 @@ LONG = pytest.mark.long
     ],
 )
 def test_at_most_the_last_second_is_lost(tmp_path, ending, is_one_drag, size):
-    path = write(tmp_path / "a.scene.json", scene(*(node(f"N{it}", "Node3D", position=[0, 0, it]) for it in range(size))))
+    nodes = [node(f"N{it}", "Node3D", position=[0, 0, it]) for it in range(size)]
+    path = write(tmp_path / "a.scene.json", scene(*nodes))
     code = KEEP_EDITING.format(is_one_drag=is_one_drag)
     with x_server() as (server, display), real_editor(path, display, tmp_path, code) as editor:
         lines = [editor.stdout.readline() for _ in range(30)]
