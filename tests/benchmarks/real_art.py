@@ -97,10 +97,7 @@ def edit_prefab(window, title, path, prefab):
 
 
 def edit_prefabs(window, folder):
-    from tests.support.art_levels import (  # its imports would count in the other levels' memory
-        PREFAB_NAME,
-        crate_prefab,
-    )
+    from tests.support.art_levels import PREFAB_NAME, crate_prefab  # trimesh would count in other levels' memory
 
     path = folder / PREFAB_NAME
     edit_prefab(window, "a new colour", path, crate_prefab(color="#3c79b5"))
