@@ -1,7 +1,7 @@
 // Omni and spot lights. Those with one shadow map come first, and then those with six.
 #define CASTING_LAMPS (CONE_SHADOWS + CUBE_SHADOWS)
 
-uniform vec4 lamp_place[LAMPS + 1];  // position, and 1 / range²
+uniform vec4 lamp_place[LAMPS + 1];  // position, and 1 / range squared
 uniform vec3 lamp_color[LAMPS + 1];
 uniform vec4 lamp_cone[LAMPS + 1];
 

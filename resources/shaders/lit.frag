@@ -55,14 +55,16 @@ vec3 reflected(vec3 n, vec3 to_eye, vec3 to_light) {
 }
 
 // Returns the coverage of the metre grid's lines. Lines that crowd together, or lie flat in the surface, fade out.
-float ruling(vec3 n) {
-    vec3 width = fwidth(position);
+float ruling(vec3 n, vec3 width) {
     vec3 line = 1.0 - min(abs(fract(position - 0.5) - 0.5) / max(width, 1e-6), 1.0);
     line *= clamp(1.2 - width * 8.0, 0.0, 1.0) * step(abs(n), vec3(0.95));
     return max(line.x, max(line.y, line.z));
 }
 
 void main() {
+#if RULED
+    vec3 pixel_width = fwidth(position);  // derivatives are undefined once a neighbour has been discarded
+#endif
     Surface surface = surface_here();
     float distance_to_eye = distance(eye, position);
     vec3 to_eye = (eye - position) / distance_to_eye;
@@ -78,13 +80,13 @@ void main() {
     n = normalize(vec3(-(slopes.x * trains[0].xy + slopes.y * trains[1].xy + ripples * 0.035) * nearness, 1.0).xzy);
     float crest = dot(sin(phases), vec2(0.75, 0.25)) * min(trains[0].w * 20.0, 1.0) * nearness;
     float foam = smoothstep(1.0, 1.12, crest + ripples.x * ripples.y * 0.16 + whitecaps * 0.5) * step(0.001, whitecaps);
-    float glancing = pow(1.0 - abs(dot(n, to_eye)), 4.0);
+    float glancing = pow(max(1.0 - abs(dot(n, to_eye)), 0.0), 4.0);
     color = mix(mix(water_colors[1], crest < 0.0 ? water_colors[0] : water_colors[2], abs(crest)), vec3(1.0), foam);
     emitted = fog_color * fog_color * glancing * 0.5;
     opacity = mix(opacity, 1.0, max(glancing, foam));
 #endif
 #if RULED
-    color = mix(color, color * 0.5 + 0.02, ruling(n) * 0.7);
+    color = mix(color, color * 0.5 + 0.02, ruling(n, pixel_width) * 0.7);
 #endif
 #if UNLIT
     vec3 light = color;

@@ -1,7 +1,7 @@
 uniform vec3 eye;
 uniform vec3 camera_axes[2];  // right and up
 
-out vec2 place;  // from −1 to 1
+out vec2 place;  // from -1 to 1
 flat out vec4 color;
 
 void main() {

@@ -24,6 +24,8 @@ def prepare_opengl() -> None:
     surface.setStencilBufferSize(8)
     QSurfaceFormat.setDefaultFormat(surface)
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    # Otherwise Qt on Windows may fall back to its own software library, while PyOpenGL calls the system's.
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_UseDesktopOpenGL)
 
 
 def start_application() -> QApplication:

@@ -19,3 +19,8 @@ def test_shaders_that_compile_but_do_not_link_are_reported_by_name(qapp, monkeyp
     with pytest.raises(RuntimeError, match=r"'odd' does not link.*tint"):
         ShaderProgram("odd", {})
     context.doneCurrent()
+
+
+def test_shaders_are_ascii_even_in_comments_as_some_drivers_need():
+    shaders = list((resources.ROOT / "shaders").iterdir())
+    assert shaders and [it.name for it in shaders if not it.read_bytes().isascii()] == []
