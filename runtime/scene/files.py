@@ -5,6 +5,7 @@ import re
 import secrets
 import shutil
 import stat
+import time
 from pathlib import Path
 
 from diorama.runtime.scene.json_text import Json, TextStyle, parse
@@ -13,6 +14,7 @@ from diorama.runtime.scene.problems import SceneError
 MAX_FILE_BYTES = 64 * 2**20
 
 _MAX_STEM_BYTES = 120
+_RENAME_WAITS = (0.02, 0.05, 0.1, 0.3, 0.5)
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)
 
 FileStamp = tuple[int, int, int] | None
@@ -100,6 +102,17 @@ def _replace(target: Path, content: bytes) -> None:
             os.fsync(stream.fileno())
         if target.exists():
             shutil.copymode(target, temporary)
-        temporary.replace(target)
+        _rename_over(temporary, target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _rename_over(source: Path, target: Path) -> None:
+    """Windows refuses while a virus scanner or a sync client has either file open, which is seldom for long."""
+    for seconds in _RENAME_WAITS:
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            time.sleep(seconds)
+    source.replace(target)

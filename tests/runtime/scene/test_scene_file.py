@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -67,3 +68,17 @@ def test_a_save_goes_through_a_link_and_keeps_the_permissions(tmp_path):
     write_atomically(link, b"new")
     assert (link.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (True, b"new", 0o640)
     assert sorted(tmp_path.iterdir()) == [link, real]
+
+
+def test_a_file_that_another_program_holds_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
+    path, refusals, replace = tmp_path / "a.scene.json", [PermissionError(13, "In use")] * 2, Path.replace
+
+    def replace_as_on_windows(source, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(source, target)
+
+    path.write_bytes(b"old")
+    monkeypatch.setattr(Path, "replace", replace_as_on_windows)
+    write_atomically(path, b"new")
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"new", [path])
