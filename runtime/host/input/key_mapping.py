@@ -55,7 +55,22 @@ _EVDEV = _COMMON | _scan_code_table(
         124: "IntlYen MetaLeft MetaRight ContextMenu",
     }
 )
-_BY_SCAN_CODE = {"linux": {code + 8: name for code, name in _EVDEV.items()}, "win32": _COMMON}.get(sys.platform, {})
+_BY_SCAN_CODE = {"linux": {code + 8: name for code, name in _EVDEV.items()}, "win32": _COMMON}
+_MACOS_VIRTUAL_KEYS = _scan_code_table(
+    {
+        1: "S D F H G Z X C V IntlBackslash B Q W E R Y T 1 2 3 4 6 5 Equal 9 7 Minus 8 0",
+        30: "BracketRight O U BracketLeft I P Enter L J Quote K Semicolon Backslash Comma Slash N M Period",
+        48: "Tab Space Backquote Backspace",
+        53: "Escape MetaRight MetaLeft ShiftLeft CapsLock AltLeft ControlLeft ShiftRight AltRight ControlRight",
+        65: "NumpadDecimal",
+        67: "NumpadMultiply",
+        69: "NumpadAdd",
+        75: "NumpadDivide NumpadEnter",
+        78: "NumpadSubtract",
+        81: "NumpadEqual Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7",
+        91: "Numpad8 Numpad9 IntlYen IntlRo NumpadComma",
+    }
+)
 
 _SAME_NAME = """Space Escape Tab Backspace Insert Delete Home End PageUp PageDown Pause
     Minus Equal Comma Period Slash Backslash Semicolon BracketLeft BracketRight"""
@@ -71,10 +86,22 @@ _BY_LABEL: dict[int, str] = {
     Key.Key_Return: "Enter",
     Key.Key_Enter: "NumpadEnter",
 }
+_MACOS_BY_LABEL = _BY_LABEL | {Key.Key_Control: "MetaLeft", Key.Key_Meta: "ControlLeft"}  # Qt swaps them there
 
 
-def key_code(event: QKeyEvent) -> str | None:
-    return _BY_SCAN_CODE.get(event.nativeScanCode()) or _BY_LABEL.get(event.key())
+def key_code(event: QKeyEvent, platform: str = sys.platform) -> str | None:
+    if platform == "darwin":
+        return _macos_key_code(event)
+    return _BY_SCAN_CODE.get(platform, {}).get(event.nativeScanCode()) or _BY_LABEL.get(event.key())
+
+
+def _macos_key_code(event: QKeyEvent) -> str | None:
+    """macOS gives no scan codes. Its virtual key 0 is the place of A, but an event with no native key has 0 too."""
+    by_label = _MACOS_BY_LABEL.get(event.key())
+    if event.nativeVirtualKey():
+        return _MACOS_VIRTUAL_KEYS.get(event.nativeVirtualKey()) or by_label
+    is_in_place_of_a = by_label == "KeyQ" or (by_label is None and event.text().isalpha())  # AZERTY, or not Latin
+    return "KeyA" if is_in_place_of_a else by_label
 
 
 def to_button_event(event: QKeyEvent) -> ButtonEvent | None:
