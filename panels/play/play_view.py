@@ -4,7 +4,7 @@ from time import perf_counter
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
 
 from diorama.editor.play.body_drag import BodyDrag
 from diorama.editor.play.play_session import PlaySession
@@ -111,6 +111,8 @@ class PlayView(GameView):
         if self.loop and self.is_inspected:
             if isinstance(event, QKeyEvent) and self._navigation.key(event):
                 event.accept()
+                return True
+            if isinstance(event, QNativeGestureEvent) and self._navigation.gesture(event):
                 return True
             if event.type() == QEvent.Type.FocusOut:
                 self._end_drag()

@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS
 from diorama.runtime.geometry.free_camera import FreeCamera, OrbitCamera
@@ -18,6 +18,7 @@ from diorama.runtime.host.view.gl_widget import GLWidget
 
 _Button = Qt.MouseButton
 _Modifier = Qt.KeyboardModifier
+_NOTCHES_PER_PINCH = 7  # a notch zooms by about a seventh, so the picture follows the fingers
 _FLY_KEYS = {
     "KeyD": (1, 0, 0),
     "KeyA": (-1, 0, 0),
@@ -30,6 +31,11 @@ _FLY_KEYS = {
 
 def size_of(rect: QRect) -> Size:
     return rect.width(), rect.height()
+
+
+def _is_from_trackpad(event: QWheelEvent) -> bool:
+    """On Windows, Qt reports a trackpad as a wheel."""
+    return event.phase() != Qt.ScrollPhase.NoScrollPhase or event.deviceType() == QInputDevice.DeviceType.TouchPad
 
 
 class _NavigationMode(Enum):
@@ -114,11 +120,27 @@ class CameraNavigation(QObject):
         return was_moving
 
     def wheel(self, event: QWheelEvent) -> None:
+        """A wheel zooms. Two fingers on a trackpad act as a drag with the middle button, or with Ctrl they zoom."""
+        if not _is_from_trackpad(event) or event.modifiers() & _Modifier.ControlModifier:
+            self._zoom(event.angleDelta().y() / 120, event.position())
+            return
+        moved = event.pixelDelta() if not event.pixelDelta().isNull() else event.angleDelta() / 2
+        if moved.isNull():  # the fingers have only touched or left the trackpad
+            return
         self.about_to_move.emit()
-        picture = self._picture()
-        pixel = np.array([event.position().x() - picture.x(), event.position().y() - picture.y()])
-        self._camera().zoom(event.angleDelta().y() / 120, pixel, size_of(picture))
+        camera, step = self._camera(), np.array([moved.x(), moved.y()], float)
+        if isinstance(camera, OrbitCamera) and not event.modifiers() & _Modifier.ShiftModifier:
+            camera.orbit(step)
+        else:
+            camera.pan(step, size_of(self._picture()))
         self.moved.emit()
+
+    def gesture(self, event: QNativeGestureEvent) -> bool:
+        """A pinch zooms."""
+        is_pinch = event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        if is_pinch:
+            self._zoom(event.value() * _NOTCHES_PER_PINCH, event.position())
+        return is_pinch
 
     def key(self, event: QKeyEvent) -> bool:
         """Tracks the held keys. While flying it consumes every key, so that W and E don't switch tools.
@@ -140,6 +162,13 @@ class CameraNavigation(QObject):
         self._held_keys.clear()
         self._is_shift_held_since_flight = False
         self._end_gesture()
+
+    def _zoom(self, notches: float, position: QPointF) -> None:
+        self.about_to_move.emit()
+        picture = self._picture()
+        pixel = np.array([position.x() - picture.x(), position.y() - picture.y()])
+        self._camera().zoom(notches, pixel, size_of(picture))
+        self.moved.emit()
 
     def _end_gesture(self) -> None:
         self._mode = None

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
+    QNativeGestureEvent,
     QResizeEvent,
     QWheelEvent,
 )
@@ -217,6 +218,8 @@ class Viewport(GLWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and self._handle_key(event):
             event.accept()
+            return True
+        if isinstance(event, QNativeGestureEvent) and self._navigation.gesture(event):
             return True
         if event.type() == QEvent.Type.FocusOut:
             self._navigation.reset()

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -23,6 +23,35 @@ def test_orbit_and_pan(editor, button, modifiers, turns):
     drag(editor.viewport, (300, 300), (380, 300), button, modifiers)
     assert (camera.yaw != yaw, np.allclose(camera.target, target)) == (turns, turns)
     assert editor.edited_scene.selection.keys == ()
+
+
+def scroll_with_two_fingers(viewport, pixels, modifiers=Qt.NoModifier):
+    place = QPointF(300, 300)
+    for phase, moved in ((Qt.ScrollBegin, QPoint()), (Qt.ScrollUpdate, pixels), (Qt.ScrollEnd, QPoint())):
+        event = QWheelEvent(place, place, moved, moved * 2, Qt.NoButton, modifiers, phase, False)
+        QApplication.sendEvent(viewport, event)
+
+
+def test_a_trackpad_orbits_pans_and_zooms(editor):
+    camera = editor.viewport.camera.free
+
+    def changed_by(action, *arguments):
+        before = {name: np.copy(getattr(camera, name)) for name in ("yaw", "target", "distance")}
+        action(editor.viewport, *arguments)
+        return {name for name, value in before.items() if not np.allclose(getattr(camera, name), value)}
+
+    assert changed_by(scroll_with_two_fingers, QPoint(40, 0)) == {"yaw"}
+    assert changed_by(scroll_with_two_fingers, QPoint(40, 0), Qt.ShiftModifier) == {"target"}
+    assert changed_by(scroll_with_two_fingers, QPoint(0, 40), Qt.ControlModifier) == {"target", "distance"}
+
+    editor.press("Ctrl+Shift+N")
+    start, zoom = editor.on_screen("Player"), editor.viewport.camera.free.magnification
+    scroll_with_two_fingers(editor.viewport, QPoint(40, 30))
+    place, device = QPointF(*editor.on_screen("Player")), QPointingDevice.primaryPointingDevice()
+    pinch = QNativeGestureEvent(Qt.ZoomNativeGesture, device, 2, place, place, place, 0.1, QPointF())
+    QApplication.sendEvent(editor.viewport, pinch)
+    assert editor.on_screen("Player") == pytest.approx(start + np.array([40, 30]))
+    assert editor.viewport.camera.free.magnification / zoom == pytest.approx(1.1, abs=0.01)
 
 
 def test_in_2d_space_drags_the_view_and_the_wheel_zooms_on_the_cursor(editor):
