@@ -224,7 +224,7 @@ class MainWindow(QMainWindow):
         session, files, viewport_dock, layout = self.session, self.files, self.viewport_dock, self.dock_layout
         register_tool_commands(session, self.registries.commands)
         for group in (
-            SceneCommands(self, session, files, viewport_dock, self.close_tab),
+            SceneCommands(self, session, files, viewport_dock, self.close_tab, self.commands),
             PlayCommands(self, session, viewport_dock, layout, self.play_controller),
             ExploreCommands(self, session, self.panes, layout),
             EditCommands(self, session, viewport_dock, layout, self.tree, self.assets, self.add_menu),

@@ -12,6 +12,7 @@ from diorama.editor.messages import Messages
 from diorama.editor.registry import Registry
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.panels.commands.command import Command
+from diorama.panels.commands.shortcuts import ChosenShortcuts, default_shortcuts
 from diorama.panels.dialogs.progress import progress_dialog
 from diorama.panels.theme import icon, plain_tooltip
 
@@ -24,6 +25,7 @@ class EditorActions:
         self._scenes = scenes
         self._messages = messages
         self._actions: dict[str, QAction] = {}
+        self._chosen = ChosenShortcuts()
         self.registry: Registry[Command] = Registry("command")
         self.registry.observe(self._add_action, self._remove_action)
 
@@ -50,6 +52,36 @@ class EditorActions:
         for command in self.registry:
             _show_state(command, self._actions[command.id])
 
+    def default_shortcuts(self, id: str) -> list[QKeySequence]:
+        return default_shortcuts(self.registry[id].keys)
+
+    def rivals_for(self, id: str, shortcuts: list[QKeySequence]) -> list[QAction]:
+        """Returns the other commands that have any of these keys. Some brushes share theirs by design."""
+        own = self.default_shortcuts(id)
+        rivals = []
+        for other, action in self._actions.items():
+            shared = [it for it in action.shortcuts() if it in shortcuts]
+            if other != id and any(it not in own or it not in self.default_shortcuts(other) for it in shared):
+                rivals.append(action)
+        return rivals
+
+    def set_shortcuts(self, id: str, shortcuts: list[QKeySequence]) -> None:
+        """Gives a command these keys from now on, and takes them from its rivals."""
+        for rival in self.rivals_for(id, shortcuts):
+            self._choose(rival.objectName(), [it for it in rival.shortcuts() if it not in shortcuts])
+        self._choose(id, shortcuts)
+
+    def _choose(self, id: str, shortcuts: list[QKeySequence]) -> None:
+        self._chosen.set(id, None if shortcuts == self.default_shortcuts(id) else shortcuts)
+        self._apply_shortcuts(self.registry[id], self._actions[id])
+
+    def _apply_shortcuts(self, command: Command, action: QAction) -> None:
+        chosen = self._chosen.get(command.id)
+        action.setShortcuts(default_shortcuts(command.keys) if chosen is None else chosen)
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        tip = action.iconText() + (f"  ({keys})" if keys else "")
+        action.setToolTip(plain_tooltip(tip) if Qt.mightBeRichText(tip) else tip)
+
     def _run_at_rest(self, command: Command) -> None:
         """Runs a command on the scene's own values. Only those of the View menu see a previewed animation."""
         with nullcontext() if command.menu.startswith("View") else self._scenes.current.document.at_rest():
@@ -60,11 +92,9 @@ class EditorActions:
         if command.icon:
             action.setIcon(icon(f"mdi6.{command.icon}", command.color))
         action.setObjectName(command.id)
-        action.setShortcuts(QKeySequence.listFromString(command.keys) if command.keys else [])
+        self._apply_shortcuts(command, action)
         action.setAutoRepeat(command.repeats)
         action.setCheckable(command.checked is not None)
-        tip = action.iconText() + (f"  ({command.keys.split(';')[0]})" if command.keys else "")
-        action.setToolTip(plain_tooltip(tip) if Qt.mightBeRichText(tip) else tip)
         action.triggered.connect(partial(self.run_command, partial(self._run_at_rest, command)))
         _show_state(command, action)
         action.setParent(self._window)  # last, so that a command that fails above leaves nothing behind

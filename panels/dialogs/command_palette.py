@@ -1,4 +1,4 @@
-"""Two searchable views of the menus: the command palette, and the list of shortcuts."""
+"""A searchable list of the menus' commands, and the command palette that is made from it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,21 +21,6 @@ from PySide6.QtWidgets import (
 from diorama.panels.theme import COLORS, blank_icon
 from diorama.panels.widgets.common import SearchField, configured
 
-_MOUSE_GESTURES = {
-    "Orbit": "Middle drag, Alt+drag",
-    "Pan": "Shift+middle drag, Space+drag",
-    "Zoom": "Wheel",
-    "Fly": "Right button + W A S D Q E",
-    "Add to the selection": "Shift+click, Shift+drag",
-    "List what is under the cursor": "Right click",
-    "Drag a copy": "Shift+drag with Move",
-    "Snap, or stop snapping": "Ctrl+drag",
-    "Remove a corner or waypoint": "Shift+click",
-    "Nudge the selection": "Arrow keys, Shift for more",
-    "Pick tiles from the map": "Right drag, Ctrl+drag with a brush",
-    "Cancel a drag, or deselect": "Esc",
-}
-
 
 class MenuEntry(NamedTuple):
     text: str
@@ -53,11 +38,14 @@ def menu_entries(widget: QWidget, menu_path: str = "") -> Iterator[MenuEntry]:
             if action.isEnabled():
                 yield from menu_entries(menu, f"{menu_path} › {text}" if menu_path else text)
         elif text:
-            keys = ", ".join(it.toString(QKeySequence.SequenceFormat.NativeText) for it in action.shortcuts())
-            yield MenuEntry(text, menu_path, keys, action)
+            yield MenuEntry(text, menu_path, shortcut_text(action), action)
 
 
-class _MenuSearchDialog(QDialog):
+def shortcut_text(action: QAction) -> str:
+    return ", ".join(it.toString(QKeySequence.SequenceFormat.NativeText) for it in action.shortcuts())
+
+
+class MenuSearchDialog(QDialog):
     def __init__(self, window: QMainWindow, entries: Sequence[MenuEntry], prompt: str, kind: Qt.WindowType) -> None:
         super().__init__(window, kind)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -71,9 +59,9 @@ class _MenuSearchDialog(QDialog):
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.search = SearchField(prompt, self.list)
         self.search.textChanged.connect(self._apply_filter)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.search)
-        layout.addWidget(self.list)
+        self.column = QVBoxLayout(self)
+        self.column.addWidget(self.search)
+        self.column.addWidget(self.list)
         self._apply_filter("")
 
     def _apply_filter(self, query: str) -> None:
@@ -98,7 +86,7 @@ def match_rank(text: str, query: str) -> int:
     return 2 if query in text else 3
 
 
-class CommandPalette(_MenuSearchDialog):
+class CommandPalette(MenuSearchDialog):
     def __init__(self, window: QMainWindow, menu: QMenu | None = None) -> None:
         """Lists the enabled commands of `menu`, or of the whole menu bar if no menu is given."""
         entries = [it for it in menu_entries(menu or window.menuBar()) if it.action and it.action.isEnabled()]
@@ -115,14 +103,3 @@ class CommandPalette(_MenuSearchDialog):
         if self.matches and (action := self.matches[self.list.currentIndex().row()].action):
             self.close()
             QTimer.singleShot(0, action, action.trigger)  # after the keyboard focus has returned
-
-
-class ShortcutsDialog(_MenuSearchDialog):
-    def __init__(self, window: QMainWindow) -> None:
-        entries = [MenuEntry(text, "Mouse", keys) for text, keys in _MOUSE_GESTURES.items()]
-        super().__init__(
-            window, entries + [it for it in menu_entries(window.menuBar()) if it.keys], "Find", Qt.WindowType.Dialog
-        )
-        self.setWindowTitle("Shortcuts")
-        self.resize(660, 640)
-        self.show()

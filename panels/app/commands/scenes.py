@@ -8,8 +8,10 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.panels.app.commands.group import CommandGroup
 from diorama.panels.app.file_controller import FileController
 from diorama.panels.app.viewport_dock import ViewportDock
+from diorama.panels.commands.actions import EditorActions
 from diorama.panels.commands.command import Command
-from diorama.panels.dialogs.command_palette import CommandPalette, ShortcutsDialog
+from diorama.panels.commands.shortcuts_dialog import ShortcutsDialog
+from diorama.panels.dialogs.command_palette import CommandPalette
 
 
 @dataclass
@@ -17,6 +19,7 @@ class SceneCommands(CommandGroup):
     files: FileController
     viewport_dock: ViewportDock
     close_tab: Callable[[EditedScene], None]
+    actions: EditorActions
 
     def commands(self) -> list[Command]:
         window, files, session = self.window, self.files, self.session
@@ -140,7 +143,7 @@ class SceneCommands(CommandGroup):
             Command(
                 "shortcuts",
                 "&Shortcuts",
-                partial(ShortcutsDialog, window),
+                partial(ShortcutsDialog, window, self.actions),
                 menu="Help",
                 order=110,
                 icon="keyboard-outline",

@@ -1,0 +1,46 @@
+"""The keys of each command: its own, as they are on this system, or those that the user has chosen."""
+
+import sys
+
+from PySide6.QtGui import QKeySequence
+
+from diorama.editor.settings.user_settings import load_json_setting, save_json_setting
+
+_SETTING = "shortcuts"
+
+# On macOS, Qt's Ctrl is the Command key, and its Meta is the Control key.
+_ON_MACOS = {
+    "Ctrl+Tab": "Meta+Tab",  # Command+Tab switches programs
+    "Ctrl+Shift+Tab": "Meta+Shift+Tab",
+    "Ctrl+F5": "Alt+F5",  # Command+F5 starts VoiceOver
+    "Del": "Backspace; Del",  # a laptop has no Del key
+}
+
+
+def default_shortcuts(keys: str, platform: str = sys.platform) -> list[QKeySequence]:
+    """`keys` is as in `Command.keys`."""
+    if platform == "darwin":
+        keys = "; ".join(_ON_MACOS.get(it, it) for it in keys.split("; "))
+    return _parsed(keys)
+
+
+class ChosenShortcuts:
+    """Those that the user has changed, by the command's id. A plug-in's are kept while it is not loaded."""
+
+    def __init__(self) -> None:
+        self._keys = load_json_setting(_SETTING)
+
+    def get(self, id: str) -> list[QKeySequence] | None:
+        keys = self._keys.get(id)
+        return _parsed(keys) if isinstance(keys, str) else None
+
+    def set(self, id: str, shortcuts: list[QKeySequence] | None) -> None:
+        """None goes back to the command's own."""
+        self._keys.pop(id, None)
+        if shortcuts is not None:
+            self._keys[id] = QKeySequence.listToString(shortcuts)
+        save_json_setting(_SETTING, self._keys)
+
+
+def _parsed(keys: str) -> list[QKeySequence]:
+    return list(QKeySequence.listFromString(keys)) if keys else []
