@@ -97,8 +97,10 @@ class Jumper:
         place, rows = self._locator.place_of_player(), self._rows
         if place == NO_PLACE or rows["region"][place] != rows["region"][end]:
             return False
-        # It has not landed safely while it hangs over the edge.
         offset = self._locator.position_of(end) - self._run.feet
+        if rows["kind"][end] == Kind.FLOOR and abs(offset[2]) > self._abilities.height:
+            return False  # a region can wind over itself, as stairs do
+        # It has not landed safely while it hangs over the edge.
         is_on_top = rows["kind"][end] == Kind.FLOOR and rows["margin"][place] > self._abilities.radius / 2
         return bool(is_on_top or rows["kind"][end] == Kind.LADDER or flat_length(offset) < self._abilities.radius)
 

@@ -97,6 +97,12 @@ def test_the_scorer_counts_wrong_findings(tmp_path):
 
 
 @pytest.mark.long
+@pytest.mark.parametrize(("dimension", "seed"), [(2, 9), (2, 14), (2, 95), (3, 0), (3, 14), (3, 50)])
+def test_levels_with_awkward_corners_have_no_miss(dimension, seed, tmp_path):
+    assert [it.misses for it in score_levels(dimension, [seed], tmp_path)] == [[]]
+
+
+@pytest.mark.long
 @pytest.mark.parametrize("dimension", [2, 3])
 def test_explore_finds_the_known_answers_of_100_levels(dimension, tmp_path):
     faulthandler.cancel_dump_traceback_later()  # it outlasts the limit for one test, and each search has its own
