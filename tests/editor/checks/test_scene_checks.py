@@ -16,6 +16,7 @@ from tests.support.spaces import SPACE_2D, SPACE_3D
 
 AUTO = {"shape": "auto"}
 TENT = {"shape": "trimesh", "vertices": [0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0], "indices": [0, 1, 3, 0, 3, 2, 1, 2, 3]}
+WAY = node("Way", "Node3D", node("End", "Node3D", position=[2, 0, 0]))
 CLOUD = np.random.default_rng(0).normal(size=(400, 3))
 
 
@@ -136,7 +137,7 @@ CASES = [
     ),
     (
         "path-moves-along",
-        scene(node("Thing", "Node3D", node("Way", "Node3D"), script={"name": "PathFollow", "props": {"path": "Way"}})),
+        scene(node("Thing", "Node3D", WAY, script={"name": "PathFollow", "props": {"path": "Way"}})),
         "never reaches a waypoint",
         True,
     ),
