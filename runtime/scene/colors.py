@@ -7,6 +7,7 @@ from PIL import ImageColor
 
 Rgba = tuple[float, float, float, float]
 
+_MAX_LENGTH = 100  # which is Pillow's limit too
 _WITH_ALPHA = re.compile(r"(rgb|hsl)a\((.+),\s*(\d*\.?\d+)\s*\)")
 
 
@@ -14,11 +15,13 @@ _WITH_ALPHA = re.compile(r"(rgb|hsl)a\((.+),\s*(\d*\.?\d+)\s*\)")
 def parse_color(text: str) -> Rgba:
     """Returns the sRGB components and alpha, from 0 to 1. Raises ValueError."""
     text = text.strip().lower()
+    if len(text) > _MAX_LENGTH:
+        raise ValueError("This is too long to be a colour.")
     if text == "transparent":
         return (0.0, 0.0, 0.0, 0.0)
     if match := _WITH_ALPHA.fullmatch(text):  # Pillow counts alpha to 255, and CSS to 1
         return (*parse_color(f"{match[1]}({match[2]})")[:3], min(float(match[3]), 1.0))
-    red, green, blue, alpha = (min(part, 255) / 255 for part in (*ImageColor.getrgb(text), 255)[:4])
+    red, green, blue, alpha = (min(max(part, 0), 255) / 255 for part in (*ImageColor.getrgb(text), 255)[:4])
     return (red, green, blue, alpha)
 
 

@@ -12,8 +12,10 @@ Json = Any
 
 COLUMNS = 100
 MAX_NESTING = 240
+MAX_CONTAINERS = 8_000_000  # 64 MB can hold three times as many, which would take gigabytes
 
-_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
+# The closing quote is optional, or a string that is cut off would be searched again from each escaped quote in it.
+_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
 _STRING_OR_BRACKET = re.compile(_STRING + r"|([\[\]{}\n])")
 _FIRST_INDENT = re.compile(r"[{\[]\r?\n([ \t]+)")
 
@@ -46,20 +48,30 @@ class TextStyle:
     ascii_only: bool = False
 
 
+class _RefusedValueError(ValueError):
+    """Valid in Python's JSON, but not in a file."""
+
+
 def parse(content: bytes) -> tuple[Json, TextStyle]:
     """Returns the data and the style of its text. Raises ValueError with a message for the user."""
     text = content.decode(json.detect_encoding(content))
+    if text.count("[") + text.count("{") > MAX_CONTAINERS:
+        raise ValueError(f"The file holds more than {MAX_CONTAINERS:,} lists and objects.")
     one_line = _scan_containers(text)
 
     def refuse_constant(name: str) -> NoReturn:
         found = next(match for match in re.finditer(f"{_STRING}|{name}", text) if match[0] == name)
         line = text.count("\n", 0, found.start()) + 1
-        raise ValueError(f"Line {line}: {name} is not a number that JSON allows.")
+        raise _RefusedValueError(f"Line {line}: {name} is not a number that JSON allows.")
 
     try:
         data = json.loads(text, object_pairs_hook=_object, parse_float=_float, parse_constant=refuse_constant)
     except json.JSONDecodeError as error:
         raise ValueError(_explain(error)) from None
+    except _RefusedValueError:
+        raise
+    except ValueError:  # Python's own limit on an integer's length
+        raise ValueError("A number has thousands of digits.") from None
     indent = _FIRST_INDENT.search(text)
     style = TextStyle(
         indent=indent[1] if indent else "  ",
@@ -142,7 +154,7 @@ def _object(pairs: list[tuple[str, Json]]) -> JsonObject:
     if len(result) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
         place = f"the object named '{result['name']}'" if "name" in result else f"the object with '{pairs[0][0]}'"
-        raise ValueError(f"The key '{key}' appears twice in {place}. Remove one of them.")
+        raise _RefusedValueError(f"The key '{key}' appears twice in {place}. Remove one of them.")
     return result
 
 
@@ -151,7 +163,7 @@ def _float(text: str) -> float:
     if repr(value) == text:
         return value
     if math.isinf(value):
-        raise ValueError(f"The number {text[:40]} is too large.")
+        raise _RefusedValueError(f"The number {text[:40]} is too large.")
     number = VerbatimFloat(value)
     number.source_text = text
     return number

@@ -78,6 +78,7 @@ def test_other_unicode_encodings_read_alike(encoding):
         ('{"name": "Box", "a": 1, "a": 2}', "'a' appears twice in the object named 'Box'"),
         ('["NaN",\nNaN]', "Line 2: NaN"),
         ("[1e999]", "too large"),
+        ("[" + "9" * 5000 + "]", "thousands of digits"),
         ("[" * 5000, "nest"),
     ],
     ids=lambda value: value[:20],
