@@ -3,11 +3,12 @@
 import io
 from dataclasses import dataclass
 
-from PIL import ImageFont
+from PIL import Image, ImageFont
 
 from diorama.runtime.assets.model import AssetContent, AssetError
 
 FONT_SUFFIXES = (".ttf", ".otf")
+FONT_ERRORS = (OSError, ValueError, Image.DecompressionBombError)  # from a damaged outline, or absurd metrics
 
 _SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true")
 
@@ -19,15 +20,21 @@ class FontData:
     def at_size(self, pixels: float) -> ImageFont.FreeTypeFont:
         return ImageFont.truetype(io.BytesIO(self.data), max(pixels, 1))
 
+    def can_draw(self, text: str) -> bool:
+        """Damage to a letter shows only when that letter is drawn."""
+        try:
+            font = self.at_size(16)
+            for letter in set(text):
+                font.getmask(letter)
+        except FONT_ERRORS:
+            return False
+        return True
+
 
 def read_font(content: AssetContent) -> FontData:
     """Raises AssetError."""
-    refusal = AssetError("It is not a TrueType or OpenType font, or it is damaged.")
-    if not content.data.startswith(_SIGNATURES):  # FreeType reads many more formats than Qt and Godot share
-        raise refusal
     font = FontData(content.data)
-    try:
-        font.at_size(16).getmask("Ag")
-    except OSError:
-        raise refusal from None
+    # FreeType reads many more formats than Qt and Godot share.
+    if not (content.data.startswith(_SIGNATURES) and font.can_draw("Ag")):
+        raise AssetError("It is not a TrueType or OpenType font, or it is damaged.")
     return font

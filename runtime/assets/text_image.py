@@ -2,12 +2,13 @@
 
 import math
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from diorama.runtime.assets.fonts import FontData
+from diorama.runtime.assets.fonts import FONT_ERRORS, FontData
 from diorama.runtime.assets.model import ImageData
 
 MAX_CHARACTERS = 2000
@@ -32,7 +33,19 @@ def render_text(
     italic: bool = False,
     face: FontData | None = None,
 ) -> tuple[ImageData, float]:
-    """Returns the image, and the size of one of its texels in scene pixels. Wrapped text is `wrap_width` wide."""
+    """Returns the image, and the size of one of its texels in scene pixels. Wrapped text is `wrap_width` wide.
+
+    The system's font stands in for a face that is too damaged to draw the text.
+    """
+    if face:
+        with suppress(*FONT_ERRORS):
+            return _render(text, size, align, wrap_width, bold, italic, face)
+    return _render(text, size, align, wrap_width, bold, italic, None)
+
+
+def _render(
+    text: str, size: float, align: str, wrap_width: float, bold: bool, italic: bool, face: FontData | None
+) -> tuple[ImageData, float]:
     density = float(_OVERSAMPLING)
     lines = text[:MAX_CHARACTERS].split("\n")
     if wrap_width:

@@ -149,5 +149,8 @@ class Label(Node2D):
     @local_check
     def check(self) -> Iterator[Diagnostic]:
         yield from font_warnings(self.font_file)
+        if (font := self.font_file.value) and not font.can_draw(self.text[:MAX_CHARACTERS]):
+            message = f"The default font stands in for {self.font_file.name}, in which some letters are damaged."
+            yield Diagnostic("warning", "missing-font", message, ("props", "font"))
         if len(self.text) > MAX_CHARACTERS:
             yield Diagnostic("warning", "out-of-range", f"Only the first {MAX_CHARACTERS:,} letters are drawn.")

@@ -1,5 +1,7 @@
 """The HUD's images and fonts, and the fonts of labels."""
 
+import string
+
 import pytest
 from PySide6.QtGui import QFontInfo, QImage
 
@@ -7,7 +9,7 @@ import diorama
 from diorama.runtime.host import standalone
 from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support.editor_driver import pixels
-from tests.support.fonts import save_font
+from tests.support.fonts import save_font, with_damaged_letter
 from tests.support.models import save_image
 from tests.support.scenes import node, scene, write
 
@@ -80,6 +82,18 @@ def test_a_label_is_drawn_in_its_font_with_no_letter_cut_off(hud_scene, tmp_path
     tree = open_tree(write(tmp_path / "b.scene.json", scene(*labels, dimension=2)))
     own, system = (it.visual().mesh.image.pixels[..., 3] for it in tree.root.children)
     assert own.shape != system.shape and own.any() and not own[-1].any()
+
+
+def test_a_label_with_a_damaged_letter_is_drawn_in_the_default_font_with_a_warning(hud_scene, tmp_path):
+    (tmp_path / "broken.ttf").write_bytes(with_damaged_letter((tmp_path / "plain.ttf").read_bytes()))
+    fonts = {"Broken": "broken.ttf", "System": ""}
+    labels = [node(name, "Label", text=string.ascii_letters, font=font) for name, font in fonts.items()]
+    path = write(
+        tmp_path / "b.scene.json", scene(*labels, node("Whole", "Label", text="Ag", font="broken.ttf"), dimension=2)
+    )
+    broken, system, _ = (it.visual().mesh.image.pixels for it in open_tree(path).root.children)
+    assert (broken == system).all()
+    assert [it.path for it in diorama.check(path) if it.code == "missing-font"] == ["/root/Broken"]
 
 
 def test_files_that_cannot_be_read_are_warnings_and_are_not_drawn(render_hud, hud_scene, tmp_path):
