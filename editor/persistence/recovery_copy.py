@@ -8,7 +8,9 @@ Format 1 had the whole edited scene in `NAME.scene.json`, with its URLs rewritte
 `NAME.origin`. It is still read.
 """
 
+import itertools
 import json
+import os
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,11 +22,12 @@ from diorama.editor.document.edit_log import Snapshots, numbered_nodes
 from diorama.editor.edited_scene import EditedScene
 from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.scene.files import write_atomically
-from diorama.runtime.scene.json_text import Json, serialize, with_layout_of
+from diorama.runtime.scene.json_text import Json, parse, serialize, with_layout_of
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
 from diorama.runtime.tree.files.finder import files_by_format_alone
 from diorama.runtime.tree.files.rewriting import moved_scene
+from diorama.runtime.tree.loading.project import MAX_NODES
 
 CHANGES_SUFFIX = ".changes.json"
 FORMAT_1_SUFFIX = ".origin"
@@ -100,9 +103,10 @@ class RecoveryCopy:
     @classmethod
     def read(cls, file: Path) -> "RecoveryCopy | None":
         """Returns None for a copy that is incomplete or damaged, or of a newer format."""
-        with suppress(OSError, ValueError, KeyError, TypeError):
+        with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
             data = json.loads(file.read_bytes())
             on_disk = DiskVersion(data["stamp"] and tuple(data["stamp"]), data.get("digest", ""))
+            os.path.realpath(data["origin"])  # raises ValueError for a name that no file can have
             if data.get("format", 1) <= _FORMAT and _base_file_of(file).exists():
                 return cls(file, Path(data["origin"]), data["onDisk"], on_disk, data.get("nodes"))
         return None
@@ -124,10 +128,12 @@ class RecoveryCopy:
             return moved_scene(base, files_by_format_alone(base), self.origin)
         try:
             data = _with_changes(base.data, self.changed_nodes)
+            content = serialize(data, base.style)
+            parse(content)  # or a NaN, for one, would be saved in a file that does not open
         except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
             raise SceneError.in_file(self.file, "bad-json", "The recovery copy is damaged.") from None
         scene = SceneFile.checked(data, base.style, self.origin)
-        scene.content = serialize(data, base.style)
+        scene.content = content
         return scene
 
 
@@ -145,6 +151,7 @@ def _with_changes(base: Json, changed_nodes: Json) -> Json:
     old_nodes = dict(enumerate(numbered_nodes(base)))
     old_numbers = {id(raw): number for number, raw in old_nodes.items()}
     changed = {int(number): node for number, node in changed_nodes.items()}
+    node_count = itertools.count(1)
 
     def without_links(number: int, link_key: str) -> Json:
         old = old_nodes.get(number, {})
@@ -154,6 +161,8 @@ def _with_changes(base: Json, changed_nodes: Json) -> Json:
         return with_layout_of(old, {key: it if key == link_key else _laid_out(old.get(key), it) for key, it in items})
 
     def node_at(number: int) -> Json:
+        if next(node_count) > MAX_NODES:  # a few nodes that each list the next twice would make billions
+            raise ValueError("It has too many nodes.")
         node, old_children = without_links(number, "children"), old_nodes.get(number, {}).get("children")
         if "children" in node:
             numbers = node["children"] if number in changed else [old_numbers[id(it)] for it in old_children]

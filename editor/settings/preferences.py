@@ -6,6 +6,7 @@ from enum import Enum
 
 from diorama.editor.settings.user_settings import load_json_setting, save_json_setting
 from diorama.runtime.render.quality import Quality
+from diorama.runtime.scene.fields.numbers import MAX_NUMBER, is_number
 
 _OPTIONS_KEY = "options"
 
@@ -81,8 +82,15 @@ def save_preferences(options: Preferences) -> None:
 
 
 def load_preferences() -> Preferences:
+    """A value that is missing or damaged gets its default."""
     options, stored = Preferences(), load_json_setting(_OPTIONS_KEY)
     for name, default in vars(Preferences()).items():
-        with suppress(KeyError, ValueError):
-            setattr(options, name, type(default)(stored[name]))
+        with suppress(KeyError, TypeError, ValueError):
+            if not is_number(default) or _is_in_range(name, stored[name]):
+                setattr(options, name, type(default)(stored[name]))
     return options
+
+
+def _is_in_range(name: str, number: float) -> bool:
+    is_snap_step = "snap_" in name
+    return 0 <= number <= MAX_NUMBER and (number > 0 or not is_snap_step)

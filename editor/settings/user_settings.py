@@ -12,7 +12,7 @@ def load_json_setting(key: str) -> dict[str, Json]:
     """Returns the object stored under a key, or an empty one if it is missing or damaged."""
     try:
         stored = json.loads(str(QSettings().value(key, "{}")))
-    except ValueError:
+    except (ValueError, RecursionError):
         return {}
     return stored if isinstance(stored, dict) else {}
 

@@ -6,11 +6,30 @@ from diorama.editor.edited_scene import EditedScene
 from diorama.editor.settings.user_settings import load_json_setting, save_json_setting
 from diorama.runtime.geometry.free_camera import free_camera
 from diorama.runtime.nodes.core.node import NodeKey
+from diorama.runtime.scene.diagnostics import Diagnostics
+from diorama.runtime.scene.fields.containers import ListOf, Record
+from diorama.runtime.scene.fields.field import Flag
+from diorama.runtime.scene.fields.numbers import Number, Vector
+from diorama.runtime.scene.fields.text import Text
+from diorama.runtime.scene.json_address import value_at
 from diorama.runtime.scene.json_text import Json
 
 _VIEWS_KEY = "views"
 _MAX_SCENES = 40
 _CAMERA_KEYS = ("camera", "camera2", "camera3", "camera4")  # one for each pane
+_PATHS = ListOf(Text("", ""), "")
+_CAMERA = Record(
+    "The attributes of a camera of either dimension.",
+    {
+        "target": Vector((0.0, 0.0, 0.0), ""),
+        "yaw": Number(0.0, ""),
+        "pitch": Number(0.0, ""),
+        "distance": Number(1.0, "", positive=True),
+        "is_parallel": Flag(False, ""),
+        "is_squared_up": Flag(False, ""),
+        "magnification": Number(1.0, "", positive=True),
+    },
+)
 
 
 def view_state_of(edited_scene: EditedScene) -> Json:
@@ -26,14 +45,25 @@ def view_state_of(edited_scene: EditedScene) -> Json:
 
 
 def apply_view_state(edited_scene: EditedScene, view: Json) -> None:
+    """Skips a part that is damaged, and a camera of the other dimension, since the file may have changed its own."""
     keys = {node.path: node.key for node in edited_scene.tree.root.walk()}
-    edited_scene.locked = {keys[path] for path in view["locked"] if path in keys}
-    edited_scene.expanded = {keys[path] for path in view["unfolded"] if path in keys}
+
+    def keys_at(name: str) -> set[NodeKey]:
+        return {keys[path] for path in _PATHS.read(value_at(view, (name,)), (), Diagnostics()) if path in keys}
+
+    edited_scene.locked, edited_scene.expanded = keys_at("locked"), keys_at("unfolded")
     default_camera = free_camera(edited_scene.tree.dimension)
     for pane, key in enumerate(_CAMERA_KEYS):
-        if view.get(key, {}).keys() == vars(default_camera).keys():  # the file may have changed its dimension
-            arguments = view[key] | {"target": np.array(view[key]["target"])}
+        stored = value_at(view, (key,))
+        if isinstance(stored, dict) and stored.keys() == vars(default_camera).keys() and _is_camera(stored):
+            arguments: Json = stored | {"target": np.array(stored["target"], float)}
             edited_scene.remembered_cameras[pane] = type(default_camera)(**arguments)
+
+
+def _is_camera(stored: Json) -> bool:
+    diagnostics = Diagnostics()
+    _CAMERA.read(stored, (), diagnostics)
+    return not diagnostics.entries
 
 
 def save_view_state(edited_scene: EditedScene) -> None:
