@@ -3,7 +3,6 @@
 import os
 import random
 import re
-import traceback
 from contextlib import closing, suppress
 
 import pytest
@@ -19,20 +18,14 @@ from diorama.runtime.headless import run_report
 from diorama.runtime.nodes.core.errors import GameError
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.tree.loading.open_scene import open_tree
-from tests.support.fuzzing import damaged, fuzzed_scene
+from tests.support.fuzzing import damaged, fuzzed_scene, is_deliberate
 from tests.support.rich_level import LEVEL_NAME, rich_files, write_rich_level
 from tests.support.scenes import write
 
 
 def is_refusal(error):
     """A handler said on purpose why it could not do as it was told."""
-    cause = error.__cause__ or error.__context__
-    frame = traceback.extract_tb(cause.__traceback__)[-1]
-    return (
-        re.search("failed on '|failed at .* in a clip", str(error))
-        and "site-packages" not in frame.filename
-        and frame.line.startswith("raise ")
-    )
+    return re.search("failed on '|failed at .* in a clip", str(error)) and is_deliberate(error)
 
 
 def is_played(path):

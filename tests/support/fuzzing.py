@@ -1,6 +1,7 @@
 """Generates small random scenes of every node type and behaviour, with extreme or damaged values."""
 
 import json
+import traceback
 
 import numpy as np
 
@@ -43,6 +44,13 @@ def addresses(value, at=()):
     for key, entry in entries:
         yield (*at, key)
         yield from addresses(entry, (*at, key))
+
+
+def is_deliberate(error):
+    """Returns whether a GameError comes from a `raise` of Diorama's own, since it wraps a crash in the same way."""
+    cause = error.__cause__ or error.__context__ or error
+    frame = traceback.extract_tb(cause.__traceback__)[-1]
+    return "site-packages" not in frame.filename and frame.line.startswith("raise ")
 
 
 def extreme_value(rng, field):
