@@ -45,7 +45,7 @@ class Report(diorama.Behavior):
                 "runs": game.stored["runs"],
                 "sign": self.find("../Sign").position,
                 "titles": [it.windowTitle() for it in QApplication.topLevelWidgets() if it.isVisible()],
-                "hull": convex_hull(np.array({POINTS.tolist()})).vertices,
+                "hull": convex_hull(np.array({POINTS.tolist()})).points.tolist(),
                 "modules": {{name: str(getattr(it, "__file__", "")) for name, it in list(sys.modules.items())}},
                 "mapped": [line.split(None, 5)[-1].strip() for line in open("/proc/self/maps") if ".so" in line],
             }}))
@@ -117,7 +117,7 @@ def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_p
 
     assert report["titles"] == ["Rock & Roll"]
     assert report["sign"] == [30, 40]
-    assert tuple(report["hull"]) == convex_hull(POINTS).vertices
+    assert report["hull"] == convex_hull(POINTS).points.tolist()
     assert {"pybullet", "pymunk", "DracoPy", "manifold3d", "sdl2.sdlmixer"} <= report["modules"].keys()
     used = [*report["modules"].values(), *report["mapped"]]
     installed = (f"{sys.prefix}/", f"{Path(os.__file__).parent}/", str(Path(diorama.__file__).parents[1]))
