@@ -137,7 +137,7 @@ def chain_of_nodes(depth):
 
 
 def large_collision_mesh(source):
-    source.node["name"] = "Floor-colonly"
+    source.node["name"] = "Floor-convcolonly"
     source.header["extras"] = " " * 2 * MEGABYTE  # a smaller file may not have so many vertices
     source.primitive["indices"] = source.accessor(np.tile(np.uint8([0, 1, 2]), 800_001)[:, None])
 
