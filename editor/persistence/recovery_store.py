@@ -62,13 +62,17 @@ class RecoveryStore:
         finally:
             self._end_pause.clear()
 
-    def abandoned_copies(self) -> Iterator[RecoveryCopy]:
+    def abandoned_copies(self, on_unreadable: Callable[[Path], None] = lambda _: None) -> Iterator[RecoveryCopy]:
         """Yields the copies that crashed editors left, and locks them so that no other editor offers them too."""
         for folder in sorted(_recovery_folder().glob("*/")):
             if folder not in self._locks and (lock := _lock_of(folder)).tryLock(0):
                 self._locks[folder] = lock
                 files = [*folder.glob(f"*{CHANGES_SUFFIX}"), *folder.glob(f"*{FORMAT_1_SUFFIX}")]
-                yield from filter(None, map(RecoveryCopy.read, sorted(files)))
+                for file in sorted(files):
+                    if copy := RecoveryCopy.read(file):
+                        yield copy
+                    else:
+                        on_unreadable(file)
 
     def close(self) -> None:
         self.save([])

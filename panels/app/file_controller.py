@@ -136,7 +136,11 @@ class FileController:
         return all(map(self._confirm_discard, self._session.scenes.all.copy()))
 
     def offer_recovery(self) -> None:
-        if not (copies := list(self.autosaver.recovery.abandoned_copies())):
+        def warn(file: Path) -> None:
+            message = f"A recovery copy is damaged, or from a newer Diorama. It has been left at {file}."
+            self._session.messages.warned.emit(message)
+
+        if not (copies := list(self.autosaver.recovery.abandoned_copies(warn))):
             return
         listed = [
             f"{it.origin.name}, from {datetime.fromtimestamp(it.file.stat().st_mtime):%d %b, %H:%M}" for it in copies

@@ -9,6 +9,7 @@ from diorama.editor.persistence.recovery_store import RecoveryStore
 from diorama.editor.settings.user_settings import data_folder
 from tests.support import models
 from tests.support.editor_driver import dragging
+from tests.support.plugins import log_of
 from tests.support.recovery import copies_in
 from tests.support.scenes import build, change, mesh, node, scene, write
 from tests.support.tile_painting import cell, start_painting
@@ -103,3 +104,11 @@ def test_a_failure_is_logged_once_and_the_next_edit_tries_again(editor, opened, 
     editor.add("Crate")
     qtbot.waitUntil(lambda: [it.scene().data for it in copies_in(tmp_path / "data")] == [editor.data])
     assert editor.window.log.toPlainText().count("Autosave failed") == 1
+
+
+def test_a_damaged_copy_is_named_and_left_where_it_is(editor):
+    damaged = data_folder() / "recovery" / "crashed" / "a.changes.json"
+    damaged.parent.mkdir(parents=True)
+    damaged.write_text('{"origin": ')
+    editor.window.files.offer_recovery()
+    assert str(damaged) in log_of(editor) and damaged.exists()
