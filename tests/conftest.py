@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.panels.app.main_window import MainWindow
+from diorama.panels.dialogs import progress
 from diorama.panels.theme import apply_theme
 from diorama.runtime.game import Game
 from diorama.runtime.host.application import prepare_opengl
@@ -101,6 +102,8 @@ def editor(themed, qtbot, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     (tmp_path / "cwd").mkdir()
     monkeypatch.chdir(tmp_path / "cwd")
+    # With no window manager, a progress dialog keeps the keyboard focus, so a slow machine must not bring one up.
+    monkeypatch.setattr(progress, "_LOADING_DELAY_SECONDS", progress.SHOW_DELAY_SECONDS)
     QCursor.setPos(0, 0)
     window = MainWindow(EditedScene.new(3))
     with qtbot.waitExposed(window):

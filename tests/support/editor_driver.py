@@ -98,6 +98,8 @@ class EditorDriver:
         self.qtbot.waitUntil(lambda: QApplication.activeWindow() is self.window)
 
     def press(self, keys):
+        if not any(it.isVisible() and it.isActiveWindow() for it in QApplication.topLevelWidgets()):
+            self.activate()  # as a window manager does when a dialog has closed
         QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
         QApplication.processEvents()
 

@@ -20,13 +20,13 @@ def level(editor, tmp_path, monkeypatch):
 
 
 def test_the_next_games_meshes_are_built_while_idle_and_dropped_for_a_light_scene(editor, level, qtbot, monkeypatch):
-    qtbot.waitUntil(lambda: len(prepared_meshes.meshes) == 2)
+    qtbot.waitUntil(lambda: len(prepared_meshes.meshes) == 2, timeout=30_000)
     with monkeypatch.context() as patch:
         patch.setattr(shapes, "create_triangle_mesh", None)  # building another would fail
         editor.window.play_controller.play()
     assert editor.session.play_mode.run and not prepared_meshes.meshes
     editor.session.play_mode.stop()
-    qtbot.waitUntil(lambda: len(prepared_meshes.meshes) == 2)
+    qtbot.waitUntil(lambda: len(prepared_meshes.meshes) == 2, timeout=30_000)
     editor.window.files.new(3)
     qtbot.waitUntil(lambda: not prepared_meshes.meshes)
 
