@@ -8,7 +8,8 @@ from PIL import Image, ImageFont
 from diorama.runtime.assets.model import AssetContent, AssetError
 
 FONT_SUFFIXES = (".ttf", ".otf")
-FONT_ERRORS = (OSError, ValueError, Image.DecompressionBombError)  # from a damaged outline, or absurd metrics
+# From a damaged outline, absurd metrics, or text that can't be laid out.
+FONT_ERRORS = (OSError, RuntimeError, ValueError, Image.DecompressionBombError)
 
 _SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true")
 
@@ -24,7 +25,7 @@ class FontData:
         """Damage to a letter shows only when that letter is drawn."""
         try:
             font = self.at_size(16)
-            for letter in set(text):
+            for letter in filter(str.isprintable, set(text)):  # Pillow can't lay out a line break by itself
                 font.getmask(letter)
         except FONT_ERRORS:
             return False

@@ -89,7 +89,7 @@ def test_a_label_with_a_damaged_letter_is_drawn_in_the_default_font_with_a_warni
     fonts = {"Broken": "broken.ttf", "System": ""}
     labels = [node(name, "Label", text=string.ascii_letters, font=font) for name, font in fonts.items()]
     path = write(
-        tmp_path / "b.scene.json", scene(*labels, node("Whole", "Label", text="Ag", font="broken.ttf"), dimension=2)
+        tmp_path / "b.scene.json", scene(*labels, node("Whole", "Label", text="A\ng", font="broken.ttf"), dimension=2)
     )
     broken, system, _ = (it.visual().mesh.image.pixels for it in open_tree(path).root.children)
     assert (broken == system).all()
