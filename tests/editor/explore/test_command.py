@@ -118,10 +118,11 @@ def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_process():
     command = [sys.executable, "-m", "diorama", "explore", SKY_STEPS]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=HEADLESS, process_group=0) as process:
         os.close(theirs)
-        shown = os.read(ours, 1000)
+        shown = b""
+        while b"of 7 targets reached" not in shown:  # by then, a worker has read the level
+            shown += os.read(ours, 1000)
         workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
         os.killpg(process.pid, signal.SIGINT)
         assert (process.stdout.read(), process.wait()) == (b"", 130)
     os.close(ours)
-    assert b"targets reached" in shown
     assert workers and not any(Path("/proc", it).exists() for it in workers)
