@@ -1,49 +1,36 @@
 """The legend of the walkable surface, which also says whose surface it is and why there may be none."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QLabel, QWidget
 
 from diorama.editor.walkable.colors import CUT_OFF_COLOR, REACHED_COLOR
 from diorama.editor.walkable.tracker import WalkableTracker
-from diorama.panels.theme import COLORS, swatch_icon
+from diorama.panels.theme import COLORS
+from diorama.panels.viewport.corner_legend import CornerLegend, swatch_label
 from diorama.panels.widgets.common import configured
 
-_WIDTH, _MARGIN, _SWATCH = 262, 8, 11
+_WIDTH = 262
 _MAX_NAME_PIXELS = 130
 _KEY = {"It can walk here": REACHED_COLOR, "It could stand here, but can't walk here": CUT_OFF_COLOR}
 
 
-class WalkableLegend(QFrame):
+class WalkableLegend(CornerLegend):
     def __init__(self, tracker: WalkableTracker, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setObjectName("legend")
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setStyleSheet("QLabel { background: transparent; font-size: 11px; }")
         self._tracker = tracker
-        self._grid = grid = configured(QGridLayout(self), spacing=4)
-        grid.setContentsMargins(10, 7, 10, 8)
-        grid.setColumnStretch(1, 1)
         self.title, self.sizes, self.status = (_label("") for _ in range(3))
         self.title.setStyleSheet("font-weight: 600;")
         self.sizes.setStyleSheet(f"color: {COLORS['dim']};")
         self.status.setStyleSheet(f"color: {COLORS['accent']};")
         self._key: list[QLabel] = []
         for row, (text, color) in enumerate(_KEY.items(), 2):
-            swatch = QLabel()
-            swatch.setPixmap(swatch_icon(color, filled=True).pixmap(_SWATCH))
-            self._key += [swatch, _label(text)]
+            self._key += [swatch_label(color), _label(text)]
             for column, label in enumerate(self._key[-2:]):
-                grid.addWidget(label, row, column)
+                self.grid.addWidget(label, row, column)
         for row, label in ((0, self.title), (1, self.sizes), (4, self.status)):
-            grid.addWidget(label, row, 0, 1, 2)
+            self.grid.addWidget(label, row, 0, 1, 2)
         tracker.changed.connect(self._refresh)
-        parent.installEventFilter(self)
         self._refresh()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._place()
-        return False
 
     def _refresh(self) -> None:
         tracker, subject = self._tracker, self._tracker.subject
@@ -59,7 +46,7 @@ class WalkableLegend(QFrame):
             label.setVisible(bool(text))
         for label in self._key:
             label.setVisible(tracker.picture is not None)
-        self._place()
+        self.place()
 
     def _sizes_text(self) -> str:
         if not (subject := self._tracker.subject):
@@ -84,10 +71,8 @@ class WalkableLegend(QFrame):
             return "The floor is huge, so only the part around the other bodies is shown."
         return "The level is large, so narrow gaps may be missed." if picture.surface.is_coarse else ""
 
-    def _place(self) -> None:
-        if holder := self.parentWidget():
-            height = self._grid.totalHeightForWidth(_WIDTH)
-            self.setGeometry(holder.width() - _WIDTH - _MARGIN, holder.height() - height - _MARGIN, _WIDTH, height)
+    def wanted_size(self) -> QSize:
+        return QSize(_WIDTH, self.grid.totalHeightForWidth(_WIDTH))
 
 
 def _label(text: str) -> QLabel:
