@@ -37,10 +37,11 @@ def confirm_trap(explorer: Explorer, start: Milestone, places: Array) -> Trap | 
         return explorer.run.is_over or explorer.run.respawns > respawns
 
     def has_got_out() -> bool:
-        """Falling for ever is no way out."""
         now = NO_PLACE if has_ended_or_respawned() else explorer.settle()
-        if now == NO_PLACE or has_ended_or_respawned():
-            return has_ended_or_respawned() or explorer.run.is_grounded
+        if has_ended_or_respawned():  # perhaps only as it came down
+            return True
+        if now == NO_PLACE:
+            return explorer.run.is_grounded  # falling for ever is no way out
         reached = explorer.level.places.points[explorer.level.reached_from([now])]
         return bool(index.query(reached)[0].max() > 3 * level.abilities.radius)
 
