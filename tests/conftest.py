@@ -15,6 +15,7 @@ from diorama.panels.theme import apply_theme
 from diorama.runtime.game import Game
 from diorama.runtime.host.application import prepare_opengl
 from diorama.runtime.nodes.core import watchdog
+from diorama.runtime.platforms import system
 from tests.support.editor_driver import EditorDriver
 from tests.support.scenes import Space, as_file, build
 from tests.support.virtual_gamepad import VirtualGamepad
@@ -73,6 +74,12 @@ def edit():
     yield start
     for edited_scene in edited_scenes:
         edited_scene.close()
+
+
+@pytest.fixture
+def on_system(monkeypatch):
+    """Returns a function that has Diorama act as on "linux", "win32" or "darwin" for the rest of the test."""
+    return lambda name: monkeypatch.setattr(system, "NAME", name)
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ from diorama.panels.dialogs.progress import reloading_progress, run_with_progres
 from diorama.panels.export.controller import ExportController
 from diorama.panels.importing.controller import ImportController
 from diorama.panels.theme import plain_menu_text
-from diorama.runtime.host.application import trim_memory
+from diorama.runtime.platforms.process import trim_memory
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.project_file import scene_to_open
 from diorama.runtime.scene.scene_file import SUFFIX

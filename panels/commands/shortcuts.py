@@ -1,27 +1,16 @@
 """The keys of each command: its own, as they are on this system, or those that the user has chosen."""
 
-import sys
-
 from PySide6.QtGui import QKeySequence
 
 from diorama.editor.settings.user_settings import load_json_setting, save_json_setting
+from diorama.runtime.platforms.keyboard import native_shortcuts
 
 _SETTING = "shortcuts"
 
-# On macOS, Qt's Ctrl is the Command key, and its Meta is the Control key.
-_ON_MACOS = {
-    "Ctrl+Tab": "Meta+Tab",  # Command+Tab switches programs
-    "Ctrl+Shift+Tab": "Meta+Shift+Tab",
-    "Ctrl+F5": "Alt+F5",  # Command+F5 starts VoiceOver
-    "Del": "Backspace; Del",  # a laptop has no Del key
-}
 
-
-def default_shortcuts(keys: str, platform: str = sys.platform) -> list[QKeySequence]:
+def default_shortcuts(keys: str) -> list[QKeySequence]:
     """`keys` is as in `Command.keys`."""
-    if platform == "darwin":
-        keys = "; ".join(_ON_MACOS.get(it, it) for it in keys.split("; "))
-    return _parsed(keys)
+    return _parsed(native_shortcuts(keys))
 
 
 class ChosenShortcuts:

@@ -11,12 +11,12 @@ from diorama.editor.play.play_session import PlaySession
 from diorama.editor.play.scene_snapshot import unsaved_prefabs
 from diorama.editor.session import Session
 from diorama.panels.dialogs.progress import run_with_progress
-from diorama.runtime.host.application import trim_memory
 from diorama.runtime.host.user_data import UserData, project_data_folder
 from diorama.runtime.host.view.game_view import GameView
 from diorama.runtime.input.events import SetPropEvent
 from diorama.runtime.input.tape import Tape
 from diorama.runtime.nodes.core.errors import GameError, script_location
+from diorama.runtime.platforms.process import trim_memory
 from diorama.runtime.render.debug_draw_options import DebugLayer
 from diorama.runtime.scene.problems import SceneError
 

@@ -3,11 +3,10 @@
 import hashlib
 import json
 import logging
-import os
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from diorama.runtime.platforms.folders import user_data_folder
 from diorama.runtime.scene.files import is_file, make_folder, read_json, write_atomically
 from diorama.runtime.scene.problems import SceneError
 
@@ -60,14 +59,4 @@ def content_hash(content: bytes | Path) -> str | None:
 
 
 def _record_of(folder: Path) -> Path:
-    return _user_data_folder() / "Diorama" / "exports" / f"{hashlib.sha256(bytes(folder)).hexdigest()[:24]}.json"
-
-
-def _user_data_folder() -> Path:
-    """Returns Qt's GenericDataLocation, without loading Qt."""
-    home = Path(os.path.expanduser("~"))  # noqa: PTH111, as Path.home raises for a user who has none
-    if sys.platform == "win32":
-        return Path(os.environ.get("LOCALAPPDATA") or home / "AppData" / "Local")
-    if sys.platform == "darwin":
-        return home / "Library" / "Application Support"
-    return Path(os.environ.get("XDG_DATA_HOME") or home / ".local" / "share")
+    return user_data_folder() / "Diorama" / "exports" / f"{hashlib.sha256(bytes(folder)).hexdigest()[:24]}.json"

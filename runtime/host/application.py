@@ -1,7 +1,5 @@
 """Starts Qt with OpenGL, or reports in one line why it can't start."""
 
-import ctypes
-import gc
 import os
 import signal
 import sys
@@ -10,6 +8,7 @@ from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHan
 from PySide6.QtGui import QOpenGLContext, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
+from diorama.runtime.platforms.display import has_display, prefer_x11
 from diorama.runtime.scene.problems import SceneError
 
 _NO_DISPLAY = "This command needs a display, and none answers. Over SSH or in CI, put xvfb-run before it."
@@ -30,10 +29,9 @@ def prepare_opengl() -> None:
 
 def start_application() -> QApplication:
     """Creates the QApplication. Raises SceneError when there is no display or no OpenGL 3.3."""
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
+    if not has_display():
         raise SceneError.in_file("diorama", "no-display", _NO_DISPLAY)
-    if sys.platform == "linux" and os.environ.get("DISPLAY"):
-        os.environ.setdefault("QT_QPA_PLATFORM", "xcb")  # Wayland lets no program move the pointer, as mouse look must
+    prefer_x11()
     prepare_opengl()
     qInstallMessageHandler(_exit_on_fatal_message)
     application = QApplication(["diorama"])
@@ -56,13 +54,3 @@ def _exit_on_fatal_message(kind: QtMsgType, context: QMessageLogContext, message
     if kind == QtMsgType.QtFatalMsg:
         print(f"diorama: error: {_NO_DISPLAY} If there is one, run make setup for Qt's libraries.", file=sys.stderr)
         os._exit(1)
-
-
-def trim_memory() -> None:
-    """Returns freed memory to the operating system.
-
-    glibc keeps large freed blocks, such as software OpenGL's buffers: 90 MB after some dozens of runs.
-    """
-    gc.collect()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

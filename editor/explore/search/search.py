@@ -4,7 +4,6 @@ Which jobs there are, and the order in which their outcomes count, depend only o
 that finishes gives the same answer on any number of cores.
 """
 
-import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +20,7 @@ from diorama.editor.explore.search.jobs import DeadEnd, Jobs, Outcome
 from diorama.editor.explore.search.scene_source import SceneSource
 from diorama.editor.explore.search.workers import Job, Stopped, WorkerError, WorkerPool
 from diorama.runtime.input.tape import Tape
+from diorama.runtime.platforms.process import usable_cores
 from diorama.runtime.scene.problems import SceneError
 
 DEFAULT_SECONDS = 300.0
@@ -54,9 +54,7 @@ def search(
     Raises SceneError if the scene has errors or no player, or if a script fails.
     """
     deadline = time.monotonic() + options.seconds
-    cores = options.cores or len(
-        os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1)
-    )
+    cores = options.cores or usable_cores()
     with WorkerPool(cores, lambda: is_cancelled() or time.monotonic() > deadline) as pool:
         state = Search(Jobs(scene, options.seed), pool, on_change)
         try:

@@ -5,8 +5,6 @@ a temporary file, which has no limit. So a large mesh is still one shape, with n
 """
 
 import contextlib
-import locale
-import sys
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -16,6 +14,7 @@ import numpy as np
 
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.physics.bullet.client import MAX_UPLOAD_BYTES, BoundClient
+from diorama.runtime.platforms.process import utf8_file_names
 
 MAX_UPLOAD_VERTICES = 8192
 MAX_UPLOAD_INDICES = 32_768
@@ -79,9 +78,6 @@ def _upload(client: BoundClient, points: Array, indices: list[int], flags: int) 
 
 @contextlib.contextmanager
 def _temporary_file(name: str) -> Iterator[Path]:
-    """Yields a path for Bullet to read. Bullet opens it by its UTF-8 name, which Windows takes only in that locale."""
-    with _lock, tempfile.TemporaryDirectory(prefix="diorama-") as folder, contextlib.ExitStack() as cleanup:
-        if sys.platform == "win32":
-            cleanup.callback(locale.setlocale, locale.LC_CTYPE, locale.setlocale(locale.LC_CTYPE))
-            locale.setlocale(locale.LC_CTYPE, ".UTF8")
+    """Yields a path for Bullet to read."""
+    with _lock, tempfile.TemporaryDirectory(prefix="diorama-") as folder, utf8_file_names():
         yield Path(folder, name)

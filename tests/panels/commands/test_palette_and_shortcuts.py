@@ -62,11 +62,12 @@ def test_a_shortcut_is_taken_from_another_command_kept_and_reset(editor):
     dialog.close()
 
 
-def test_the_shortcuts_on_a_mac_avoid_the_systems_and_each_other(editor):
+def test_the_shortcuts_on_a_mac_avoid_the_systems_and_each_other(editor, on_system):
     def commands_by_key(platform):
+        on_system(platform)
         found = {}
         for command in editor.window.commands.registry:
-            for key in default_shortcuts(command.keys, platform):
+            for key in default_shortcuts(command.keys):
                 found.setdefault(key.toString(), []).append(command.id)
         return found
 

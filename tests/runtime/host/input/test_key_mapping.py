@@ -29,6 +29,7 @@ Key = Qt.Key
         ("darwin", Key.Key_Left, "", 0, 0x7B, "ArrowLeft"),
     ],
 )
-def test_a_key_is_known_by_its_place(platform, key, text, scan_code, virtual_key, code):
+def test_a_key_is_known_by_its_place(on_system, platform, key, text, scan_code, virtual_key, code):
     event = QKeyEvent(QEvent.Type.KeyPress, key, Qt.NoModifier, scan_code, virtual_key, 0, text)
-    assert key_code(event, platform) == code
+    on_system(platform)
+    assert key_code(event) == code
