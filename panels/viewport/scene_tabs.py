@@ -42,6 +42,7 @@ class SceneTabs(QTabBar):
             while self.count() < len(edited_scenes):
                 index = self.addTab("")
                 button = icon_button("close", "Close", partial(self._request_close, index), side=13)
+                button.setParent(self)  # PySide6 6.8 would free it otherwise
                 self.setTabButton(index, QTabBar.ButtonPosition.RightSide, button)
             for index, edited_scene in enumerate(edited_scenes):
                 document, dimension = edited_scene.document, edited_scene.tree.dimension

@@ -31,8 +31,8 @@ _NESTED_LAYOUTS = 4  # such as a field, its row, the inspector's list and its sc
 def configured(target: T, **properties: object) -> T:
     """Sets Qt properties. Constructors take them too, but their stubs omit inherited ones."""
     for name, value in properties.items():
-        if not target.setProperty(name, value):
-            raise AttributeError(f"{type(target).__name__} has no property '{name}' that takes {value!r}")
+        setter = getattr(target, f"set{name[0].upper()}{name[1:]}")  # `setProperty` takes no enum before PySide6 6.10
+        setter(value)
     return target
 
 
@@ -145,7 +145,7 @@ def set_style_properties(widget: QWidget, **properties: bool) -> None:
         if bool(widget.property(name)) != value:
             widget.setProperty(name, value)
             widget.style().polish(widget)
-            widget.update()
+            QWidget.update(widget)  # in PySide6 6.8, an item view's own `update` needs an index
 
 
 def dropped_files(event: QDropEvent) -> list[Path]:
