@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.assets.memory import asset_memory
 
-_BATCH_BYTES = 16 * 2**20
+_BATCH_BYTES = 8 * 2**20
 _BATCH_MILLISECONDS = 20
 _LARGE_LOAD_BYTES = 100 * 2**20
 

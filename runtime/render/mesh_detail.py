@@ -16,8 +16,9 @@ from diorama.runtime.geometry.wireframes import MeshWireframe, Wireframe
 
 MAX_CELL_PIXELS = 5
 
-_GRIDS = (10, 40, 160)  # cells along the longest side
+_GRIDS = (5, 10, 40, 160)  # cells along the longest side
 _TRIANGLES_PER_CELL = 12  # a surface keeps about half as many for each of cells², so with fewer it gains too little
+_TRIANGLES_PER_FRAME = 100_000  # to simplify again, or zooming out would stall on every model at once
 
 
 class _Versions(NamedTuple):
@@ -31,11 +32,14 @@ _versions: dict[tuple[int, bool], _Versions] = {}
 
 
 class MeshDetail:
+    """Serves one frame."""
+
     def __init__(self, view: View) -> None:
         self._to_clip = view.matrix
         self._clip_per_metre = np.abs(view.projection.diagonal()[:2]).tolist()
         self._pixels_per_metre = self._clip_per_metre[1] * view.size[1] / 2
         self._is_orthographic = view.is_orthographic
+        self._simplified_triangles = 0
 
     def coarse_version(self, source: Mesh | Wireframe, matrices: Array) -> Simplified | None:
         """Returns the coarsest version that suits all of these instances, or None if they need every triangle."""
@@ -51,6 +55,10 @@ class MeshDetail:
         if (grid := next((it for it in grids if pixels <= it * MAX_CELL_PIXELS), None)) is None:
             return None
         if grid not in versions.by_grid:
+            finer_grids = [it for it in versions.by_grid if it > grid]
+            if finer_grids and self._simplified_triangles >= _TRIANGLES_PER_FRAME:
+                return versions.by_grid[min(finer_grids)]
+            self._simplified_triangles += len(source.triangles)
             versions.by_grid[grid] = _simplify(source, grid)
         return versions.by_grid[grid]
 

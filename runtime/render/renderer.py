@@ -50,6 +50,11 @@ class Renderer:
         held = len(self._gpu.geometry) + len(self._gpu.textures) + len(self._icons) + len(self._bloom.targets)
         return held + len(self._sky.textures) + (self._shadow_map is not None) + (self._lamp_shadows.maps is not None)
 
+    @property
+    def is_simplifying(self) -> bool:
+        """Whether the last frame had too many triangles to draw in full."""
+        return self._gpu.detail is not None
+
     def release(self, keep_shaders: bool = False) -> None:
         for texture in filter(None, [*self._icons.values(), self._shadow_map]):
             texture.release()

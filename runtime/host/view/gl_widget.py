@@ -52,6 +52,11 @@ class GLWidget(QOpenGLWidget):
     def is_idle(self) -> bool:
         return time.perf_counter() - self._last_paint >= _IDLE_SECONDS
 
+    @property
+    def _may_refine(self) -> bool:
+        """Refining a scene that is heavy enough to be simplified would stall the window after every pause."""
+        return not self.renderer.is_simplifying
+
     def frame(self) -> Frame | None:
         raise NotImplementedError
 
@@ -73,7 +78,7 @@ class GLWidget(QOpenGLWidget):
         size = self.size() * self.devicePixelRatioF()
         quality = self.quality_override or self.quality
         destination = QRect(0, 0, size.width(), size.height())
-        frame.render_settings = quality.render_settings(self._is_software, self.is_idle)
+        frame.render_settings = quality.render_settings(self._is_software, self.is_idle and self._may_refine)
         if not frame.render_settings.antialiased and self.render_scale == 1:
             self.renderer.draw(frame, self.defaultFramebufferObject(), (size.width(), size.height()))
         else:
@@ -86,7 +91,7 @@ class GLWidget(QOpenGLWidget):
             QOpenGLFramebufferObject.blitFramebuffer(
                 None, destination, self._framebuffer, source, _GL_COLOR_BUFFER_BIT, _GL_LINEAR
             )  # type: ignore[call-overload]
-        if frame.render_settings == quality.render_settings(self._is_software, is_still=True):
+        if frame.render_settings == quality.render_settings(self._is_software, is_still=self._may_refine):
             self._refine_timer.stop()
         else:
             self._refine_timer.start()

@@ -5,6 +5,7 @@ import pytest
 from OpenGL import GL
 from PySide6.QtCore import Qt
 
+from diorama.runtime.render import quality as quality_levels
 from tests.support.editor_driver import grab_unsmoothed, mouse, pixels, wireframe_pixels
 from tests.support.scenes import mesh, node, scene
 from tests.support.window import viewport_pixel, wireframe_kinds_drawn
@@ -85,3 +86,16 @@ def test_the_quality_setting_decides_antialiasing(editor, quality, is_smooth):
     editor.run("metre lines")
     editor.run(f"quality {quality}")
     assert (len(np.unique(grab_unsmoothed(editor.viewport)[..., 1])) > 2) == is_smooth
+
+
+@pytest.mark.parametrize(("max_triangles", "is_smooth"), [(1000, True), (1, False)])
+def test_a_still_picture_is_antialiased_unless_the_scene_is_heavy(editor, qtbot, monkeypatch, max_triangles, is_smooth):
+    monkeypatch.setattr(quality_levels, "SOFTWARE_TRIANGLES", max_triangles)
+    monkeypatch.setattr(editor.viewport, "_is_software", True)
+    editor.show(scene(mesh(material={"color": "black", "emissive": "#00ff00"}), environment={"background": "black"}))
+    editor.press("G")
+    editor.run("metre lines")
+    editor.run("quality medium")
+    editor.viewport.grabFramebuffer()
+    qtbot.waitUntil(lambda: editor.viewport.is_idle)
+    assert (len(np.unique(pixels(editor.viewport.grabFramebuffer())[..., 1])) > 2) == is_smooth

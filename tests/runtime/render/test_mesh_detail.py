@@ -7,8 +7,10 @@ import pytest
 
 from diorama.runtime.game.stage import Stage
 from diorama.runtime.geometry.simplify import simplified_edges, simplified_mesh
+from diorama.runtime.geometry.view import View
+from diorama.runtime.geometry.wireframes import MeshWireframe
 from diorama.runtime.host.view.offscreen import OffscreenRenderer
-from diorama.runtime.render import shared_textures
+from diorama.runtime.render import mesh_detail, shared_textures
 from diorama.runtime.render.debug_draw_options import DebugDrawOptions, WireframeMode
 from diorama.runtime.render.frame import game_frame
 from diorama.runtime.render.quality import HIGH_QUALITY
@@ -42,6 +44,18 @@ def test_only_a_distant_model_is_coarse_and_it_keeps_its_outline(render, tmp_pat
     full, coarse = pictures(-6)
     assert not np.array_equal(full, coarse)
     assert coarse.any(axis=2).sum() == pytest.approx(full.any(axis=2).sum(), rel=0.15)
+
+
+def test_zooming_out_simplifies_only_some_meshes_in_each_frame(monkeypatch):
+    monkeypatch.setattr(mesh_detail, "_TRIANGLES_PER_FRAME", 1)
+    outlines = [MeshWireframe(*grid(40, 20, hills)) for _ in range(3)]
+
+    def lines_drawn(pixels_across):
+        detail = mesh_detail.MeshDetail(View.orthographic(np.eye(4), 20 * 1000 / pixels_across, (1000, 1000), 1))
+        return [len(detail.coarse_version(it, np.eye(4)[None]).indices) for it in outlines]
+
+    fine = lines_drawn(40)[0]
+    assert [lines_drawn(10).count(fine) for _ in range(3)] == [2, 1, 0]
 
 
 def test_two_views_draw_a_large_texture_from_one_upload(edit, tmp_path, qapp, monkeypatch):
