@@ -17,9 +17,10 @@ from diorama.runtime.level.data import Level, LevelNode, world_matrix_of
 from diorama.runtime.loaders.bodies import Axes, LevelBody
 from diorama.runtime.loaders.left_out import LeftOut
 from diorama.runtime.physics.bullet.client import BoundClient
+from diorama.runtime.platforms.bullet_limits import own_limits
 from diorama.runtime.scene.json_text import Json
 
-_MAX_TRIANGLES = 43_000  # of one shape: pybullet takes 131,072 vertices
+_BYTES_PER_CORNER = 68  # a position, a normal, a UV and an index
 _MAX_SURFACE_TRIANGLES = 600_000
 _GROUND_COVER = ("Foliage3D", "Flowers3D")  # too much for the software renderer behind camera images
 _SHADES = 32  # of each of red, green and blue
@@ -46,6 +47,8 @@ class VisualBuilder:
         self._client = client
         self._level = level
         self._left_out = left_out
+        limits = own_limits()
+        self._max_triangles = min(limits.vertices, limits.upload_bytes // _BYTES_PER_CORNER) // 3  # of one shape
         self._to_world = np.eye(4)
         self._to_world[:3, :3] = axes.matrix
         self._meshes: dict[int, _Triangles] = {}
@@ -63,7 +66,7 @@ class VisualBuilder:
             return -1
         to_body = np.linalg.inv(rotations.transform(body.pose[:3], body.pose[3:]))
         triangles = _merged([self._triangles(*it, to_body) for it in self._surfaces[body]])
-        if len(triangles.colors) <= _MAX_TRIANGLES:
+        if len(triangles.colors) <= self._max_triangles:
             self._visuals[body] = self._visual(triangles)
             return self._visuals[body].shape
         if body.data["kind"] == "static":
@@ -88,8 +91,8 @@ class VisualBuilder:
         parts = [self._triangles(*it, np.eye(4)) for it in self._surfaces.get(None, ())]
         for opacity in sorted({part.colors[0, 3] for part in parts}, reverse=True):
             whole = _merged([part for part in parts if part.colors[0, 3] == opacity])
-            for start in range(0, len(whole.colors), _MAX_TRIANGLES):
-                visual = self._visual(_Triangles(*(array[start : start + _MAX_TRIANGLES] for array in whole)))
+            for start in range(0, len(whole.colors), self._max_triangles):
+                visual = self._visual(_Triangles(*(array[start : start + self._max_triangles] for array in whole)))
                 number = self._client.createMultiBody(baseVisualShapeIndex=visual.shape)
                 self._client.setCollisionFilterGroupMask(number, -1, 0, 0)
                 self._apply(visual, number)

@@ -11,10 +11,9 @@ from typing import Any, ClassVar
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.physics.backend import BodyParams, MotionType
+from diorama.runtime.platforms.bullet_limits import MACOS_LIMITS
 
-MAX_UPLOAD_BYTES = 2**20  # on macOS, which silently drops the rest
-
-_MAX_BATCH = MAX_UPLOAD_BYTES // 24  # a position is three doubles
+_MAX_BATCH = MACOS_LIMITS.upload_bytes // 24  # a position is three doubles
 
 
 @contextlib.contextmanager

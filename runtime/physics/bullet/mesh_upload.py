@@ -13,11 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from diorama.runtime.geometry.rotations import Array
-from diorama.runtime.physics.bullet.client import MAX_UPLOAD_BYTES, BoundClient
+from diorama.runtime.physics.bullet.client import BoundClient
+from diorama.runtime.platforms.bullet_limits import MACOS_LIMITS
 from diorama.runtime.platforms.process import utf8_file_names
-
-MAX_UPLOAD_VERTICES = 8192
-MAX_UPLOAD_INDICES = 32_768
 
 _STL_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 _STL_HEADER_BYTES = 80
@@ -34,7 +32,7 @@ def create_hull(client: BoundClient, points: Array) -> int:
 def create_triangle_mesh(client: BoundClient, points: Array, triangles: Array, smooths_edges: bool = True) -> int:
     """Smoothing keeps bodies from catching on the edges between triangles. It takes most of the time."""
     flags = client.GEOM_CONCAVE_INTERNAL_EDGE if smooths_edges else 0
-    if len(points) <= MAX_UPLOAD_VERTICES and triangles.size <= MAX_UPLOAD_INDICES:
+    if len(points) <= MACOS_LIMITS.vertices and triangles.size <= MACOS_LIMITS.indices:
         return _upload(client, points, triangles.ravel().tolist(), flags)
     records = np.zeros(len(triangles), _STL_TRIANGLE)
     records["corners"] = points.astype(np.float32)[triangles]
@@ -49,7 +47,7 @@ def create_triangle_mesh(client: BoundClient, points: Array, triangles: Array, s
 def create_heightfield(client: BoundClient, heights: Array, cell_size: Array) -> int:
     scale = [*cell_size.tolist(), 1]
     heights = heights.astype(np.float32)
-    if heights.nbytes <= MAX_UPLOAD_BYTES:
+    if heights.nbytes <= MACOS_LIMITS.upload_bytes:
         return client.createCollisionShape(
             client.GEOM_HEIGHTFIELD,
             meshScale=scale,

@@ -21,6 +21,7 @@ from diorama.runtime.physics.bullet.seams.planes import (
 )
 from diorama.runtime.physics.bullet.seams.supports import SETTLING_METRES, find_supports
 from diorama.runtime.physics.bullet.seams.surface import MIN_TRAVEL_METRES, Move, Surface
+from diorama.runtime.platforms.bullet_limits import MACOS_LIMITS
 
 if TYPE_CHECKING:
     from diorama.runtime.physics.bullet.backend import BulletBackend
@@ -32,7 +33,7 @@ _MAX_STEP_METRES = 2.0  # a faster body is left to continuous collision detectio
 _MAX_FACES = 3
 _FEW_PIECES = 64
 _SAME_SPEED = 0.01  # in m/s or rad/s
-_MAX_RAYS = 4095  # in one call, on macOS
+_MAX_RAYS = MACOS_LIMITS.rays
 _OPEN_STEPS = 20  # how long a look should last, where the ground allows
 _NEAR_METRES = 0.25
 _LIFT_METRES = 0.005  # a shape that overlaps nothing gives true normals
