@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from diorama.editor.build_game.build_files import BuildFiles, Progress
-from diorama.runtime.scene.files import make_folder, read_json, write_atomically
+from diorama.runtime.scene.files import make_folder, read_json, retried, write_atomically
 from diorama.runtime.scene.game_file import MANIFEST_NAME
 from diorama.runtime.scene.problems import SceneError, and_more
 
@@ -44,7 +44,7 @@ def write_build(folder: Path, files: BuildFiles, progress: Progress) -> None:
         write_atomically(folder / MANIFEST_NAME, json.dumps({"format": 1, "files": checksums}, indent=0).encode())
         for name in files:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (staging / name).replace(folder / name)
+            retried(Path.replace, staging / name, folder / name)
     except OSError as error:
         raise _unwritable(folder, error) from None
     finally:
@@ -97,7 +97,7 @@ def _write_files(folder: Path, files: BuildFiles, progress: Progress) -> dict[st
 def _remove(folder: Path, names: list[str]) -> None:
     """Removes files, and the folders that this leaves empty."""
     for name in names:
-        (folder / name).unlink()
+        retried(Path.unlink, folder / name)
     parents = {parent for name in names for parent in PurePosixPath(name).parents[:-1]}
     for parent in sorted(parents, reverse=True):
         with suppress(OSError):

@@ -30,7 +30,7 @@ class ScriptReferences:
         """Returns the files inside a folder whose paths from it are strings in a script."""
         files = set()
         for pattern in self._patterns:
-            if Path(pattern).suffix[1:].isalnum() and not Path(pattern).is_absolute():
+            if Path(pattern).suffix[1:].isalnum() and not Path(pattern).anchor:
                 with suppress(OSError, ValueError):  # most strings are not paths
                     files |= {folder / os.path.normpath(it) for it in glob.glob(pattern, root_dir=folder)}  # noqa: PTH207
         return sorted(it for it in files if ".." not in it.relative_to(folder).parts and it.is_file())

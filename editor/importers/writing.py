@@ -7,7 +7,7 @@ from pathlib import Path
 
 from diorama.editor.importers.plan import ImportPlan
 from diorama.runtime.export.history import content_hash
-from diorama.runtime.scene.files import is_file, make_folder, write_atomically
+from diorama.runtime.scene.files import is_file, make_folder, retried, write_atomically
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import raise_if_cancelled
 
@@ -96,8 +96,10 @@ def _move_into_place(staging: Path, paths: list[Path]) -> None:
     with ExitStack() as undo:
         for number, path in enumerate(paths):
             if is_file(path) or path.is_symlink():
-                undo.callback(path.rename(staging / f"{number}.old").rename, path)
-            undo.callback((staging / f"{number}.new").rename(path).unlink)
+                retried(Path.rename, path, staging / f"{number}.old")
+                undo.callback(retried, Path.rename, staging / f"{number}.old", path)
+            retried(Path.rename, staging / f"{number}.new", path)
+            undo.callback(retried, Path.unlink, path)
         undo.pop_all()
 
 

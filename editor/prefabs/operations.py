@@ -23,7 +23,7 @@ from diorama.runtime.scene.files import follow_link
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
-from diorama.runtime.scene.urls import INNER_OVERRIDES, url_of, url_rebaser
+from diorama.runtime.scene.urls import INNER_OVERRIDES, url_rebaser
 from diorama.runtime.tree.files.finder import FileFinder
 from diorama.runtime.tree.files.rewriting import url_after_move, with_new_urls
 from diorama.runtime.tree.loading.builder import TreeBuilder
@@ -67,7 +67,7 @@ def save_as_prefab(edited_scene: EditedScene, node: Node, path: Path) -> None:
     edited_scene.reload_prefabs()
     instance = {
         "name": original.name,
-        "instance": url_of(path, document.file.folder),
+        "instance": document.file.url_of(path),
         "uid": own.get("uid") or new_uid(),
     }
     with document.begin(f"Save {original.name} as a Prefab") as transaction:

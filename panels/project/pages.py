@@ -31,6 +31,7 @@ from diorama.runtime.nodes.physics.collision_layers import DEFAULT_LAYER
 from diorama.runtime.nodes.tiles.tile_set_file import TILE_SET_SUFFIX
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.scene_file import SUFFIX
+from diorama.runtime.scene.urls import resolve_url
 from diorama.runtime.tree.scene_layers import layers_in
 
 Run = Callable[[Callable[[], object]], None]  # makes a change, and reports it if it is refused
@@ -159,8 +160,9 @@ class AutoloadsPage(Page):
         field = configured(LineEdit(), toolTip="The name of its node, under each level's root")
         field.show_text(name)
         field.committed.connect(partial(self._change, settings.rename_autoload, name))
-        path = self._project.path.parent / url
-        show = icon_button("open-in-new", "Open the scene", lambda: self.open_scene(path))
+        path = resolve_url(url, self._project.path.parent)
+        show = icon_button("open-in-new", "Open the scene", lambda: self.open_scene(path) if path else None)
+        show.setEnabled(path is not None)
         remove = partial(self._change, settings.remove_autoload, name)
         return _row(field, ElidedLabel(url), show, icon_button("delete-outline", "Remove it from the project", remove))
 

@@ -14,7 +14,7 @@ from diorama.runtime.assets.dependencies import dependency_paths
 from diorama.runtime.assets.memory import Tally, asset_memory
 from diorama.runtime.assets.model import AssetContent, AssetError, read_asset
 from diorama.runtime.scene.files import FileStamp, file_stamp
-from diorama.runtime.scene.urls import is_remote, resolve_url
+from diorama.runtime.scene.urls import resolve_url, why_unresolved
 
 T = TypeVar("T")
 Reader = Callable[[AssetContent], T]
@@ -164,8 +164,7 @@ def fetch_asset(source: Path | str) -> AssetContent:
     if isinstance(source, Path):
         return AssetContent(read_asset(source), source)
     if not source.startswith("data:"):
-        remote = "It is not a local file, and Diorama uses no network."
-        raise AssetError(remote if is_remote(source) else "This is not a file's name.")
+        raise AssetError(why_unresolved(source))
     try:
         return AssetContent(base64.b64decode(source.partition(",")[2]), None)
     except ValueError:

@@ -8,6 +8,7 @@ from diorama.runtime.export.exporter import ExportOptions, level_to_export
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.level.data import Level, without_prefabs
 from diorama.runtime.scene.json_text import Json
+from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.tree.scene_tree import SceneTree
 
 _LONG_LISTS = ("nodes", "connections", "prefabs", "tileSets", "materials", "meshes")
@@ -24,6 +25,9 @@ def plan_resolved(tree: SceneTree, plan: ExportPlan, options: ExportOptions) -> 
         plan.add(plan.destination, _serialize(level_to_export(tree, plan, options, output_folder)))
         return
     level, folder = level_to_export(tree, plan, options), plan.scene.parent.resolve()
+    if far := next((it for it in level["files"] if (folder / it).drive != folder.drive), None):
+        message = f"'{far}' is on another drive, so it can't be bundled. Copy it into the project, or export no bundle."
+        raise SceneError.in_file(plan.scene, "unwritable", message)
     # Starting from a folder that holds every file keeps each model's files in their places relative to it.
     folders = (Path(os.path.normpath(folder / file)).parent for file in level["files"])
     common = Path(os.path.commonpath([folder, *folders]))

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QStandardPaths, QTimer, Signal
 
 from diorama.runtime.game import Game
 from diorama.runtime.input.keymap import Keymap
-from diorama.runtime.scene.files import make_folder, read_json, write_atomically
+from diorama.runtime.scene.files import make_folder, read_json, retried, write_atomically
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.project_file import find_project_file
@@ -117,7 +117,7 @@ class UserData(QObject):
         try:
             make_folder(self.folder)
             if kind in self._unreadable and path.exists():
-                path.replace(path.with_suffix(".unreadable.json"))
+                retried(Path.replace, path, path.with_suffix(".unreadable.json"))
             self._unreadable.discard(kind)
             write_atomically(path, json.dumps(data, indent=2).encode() + b"\n")
         except (SceneError, OSError) as error:

@@ -6,6 +6,7 @@ import secrets
 import shutil
 import stat
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from diorama.runtime.scene.json_text import Json, TextStyle, parse
@@ -14,7 +15,7 @@ from diorama.runtime.scene.problems import SceneError
 MAX_FILE_BYTES = 64 * 2**20
 
 _MAX_STEM_BYTES = 120
-_RENAME_WAITS = (0.02, 0.05, 0.1, 0.3, 0.5)
+_RETRY_WAITS = (0.02, 0.05, 0.1, 0.3, 0.5)
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)
 
 FileStamp = tuple[int, int, int] | None
@@ -102,17 +103,20 @@ def _replace(target: Path, content: bytes) -> None:
             os.fsync(stream.fileno())
         if target.exists():
             shutil.copymode(target, temporary)
-        _rename_over(temporary, target)
+        retried(Path.replace, temporary, target)
     finally:
         temporary.unlink(missing_ok=True)
 
 
-def _rename_over(source: Path, target: Path) -> None:
-    """Windows refuses while a virus scanner or a sync client has either file open, which is seldom for long."""
-    for seconds in _RENAME_WAITS:
+def retried(change: Callable[..., object], *paths: Path) -> None:
+    """Renames, replaces or deletes a file, as in `retried(Path.replace, source, target)`. Raises OSError.
+
+    Windows refuses while a virus scanner or a sync client has a file open, which is seldom for long.
+    """
+    for seconds in _RETRY_WAITS:
         try:
-            source.replace(target)
+            change(*paths)
             return
         except PermissionError:
             time.sleep(seconds)
-    source.replace(target)
+    change(*paths)

@@ -15,7 +15,7 @@ from diorama.runtime.scene.json_address import Address, format_address, value_at
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError, excerpt
 from diorama.runtime.scene.scene_settings import ACTION
-from diorama.runtime.scene.urls import is_local_url, resolve_url
+from diorama.runtime.scene.urls import is_local_url, resolve_url, why_unresolved
 
 PROJECT_FILE_NAME = "diorama.project.json"
 PROJECT_FORMAT = 1
@@ -111,7 +111,8 @@ class ProjectFile:
         yield from self.faults
         for address, url in _named_files(self.values):
             if not ((path := resolve_url(url, self.folder)) and is_file(path)):
-                message = f"'{format_address(address)}' is {excerpt(url, 200)}, and there is no such file."
+                cause = ", and there is no such file." if path else f". {why_unresolved(url)}"
+                message = f"'{format_address(address)}' is {excerpt(url, 200)}{cause}"
                 yield Diagnostic("error" if address[0] == "autoloads" else "warning", "missing-file", message)
 
     @property

@@ -9,8 +9,10 @@ import numpy as np
 
 from diorama.editor.importers.source import SourceError
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.platforms.network_shares import is_on_unknown_host
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt
+from diorama.runtime.scene.urls import why_unresolved
 
 T = TypeVar("T")
 
@@ -77,6 +79,8 @@ class Record:
             return None
         if re.search(r"[\0\ud800-\udfff]", text) or len(text) > 4096:
             raise self.wrong(key, "a file's path")
+        if is_on_unknown_host(text, folder):
+            raise self.error(f"'{key}' is {_shown(text)}. {why_unresolved(text)}")
         return folder / text.replace("\\", "/")
 
     def items(self, key: str) -> list[Json]:

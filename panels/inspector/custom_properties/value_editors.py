@@ -57,7 +57,7 @@ class _FileEditor(FileEditor):
             self._assign_file(file)
 
     def _assign_file(self, file: Path) -> None:
-        self.set(url_of(file, _holders_of(self).folder))
+        self.set(url_of(file.resolve(), _holders_of(self).folder))
 
 
 class _ChoiceEditor(field_editors.ChoiceEditor):

@@ -10,7 +10,7 @@ from diorama.runtime.assets.gltf.schema import MESHOPT_EXTENSIONS
 from diorama.runtime.assets.model import AssetContent, AssetError, read_asset
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import excerpt
-from diorama.runtime.scene.urls import resolve_url
+from diorama.runtime.scene.urls import resolve_url, why_unresolved
 
 
 class Buffers:
@@ -37,8 +37,10 @@ class Buffers:
                 return base64.b64decode(text) if kind.endswith(";base64") else unquote_to_bytes(text)
             except ValueError:
                 raise AssetError("Its data is not base64.") from None
-        if not self._content.path or not (path := resolve_url(unquote(uri), self._content.path.parent)):
+        if not self._content.path:
             raise AssetError("It is not a local file.")
+        if not (path := resolve_url(unquote(uri), self._content.path.parent)):
+            raise AssetError(why_unresolved(unquote(uri)))
         if path not in self._files:
             self._budget.add_file(0)  # once the limit is passed, no more files are read
             data = read_asset(path)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from diorama.runtime.assets.model import AssetError, read_asset
 from diorama.runtime.assets.obj.text import decoded, find_file, plain_lines
-from diorama.runtime.scene.urls import resolve_url
+from diorama.runtime.scene.urls import resolve_url, why_unresolved
 
 MAX_LIBRARIES = 64
 MAX_STATEMENTS = 200_000
@@ -102,7 +102,7 @@ class MaterialLibraries:
 
 def read_beside(name: str, folder: Path) -> bytes:
     if not (file := resolve_url(name, folder)):
-        raise AssetError("It is not a local file.")
+        raise AssetError(why_unresolved(name))
     return read_asset(file)
 
 

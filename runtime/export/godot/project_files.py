@@ -191,7 +191,7 @@ class ProjectFiles:
             raise SceneError.in_file(path, "unreadable", str(error)) from None
 
     def _copy_model(self, source: Path) -> ExternalResource:
-        names = [it for it in dependency_names(source) if not Path(it).is_absolute()]
+        names = [it for it in dependency_names(source) if not Path(it).anchor]
         needed = list(filter(is_file, (Path(os.path.normpath(source.parent / it)) for it in names)))
         base = Path(os.path.commonpath([source.parent, *(it.parent for it in needed)]))
         if base not in self._model_folders:  # the files keep their places relative to each other

@@ -133,7 +133,7 @@ class Bundle:
         elif file not in self._scenes and file not in self._assets:
             if use.kind is FileKind.LEVEL and (error := self._linked.unreadable.get(file)):
                 self._warn("broken-level", f"The linked level {file} is copied as it is, and won't play. {error.cause}")
-            self._assets[file] = dependency_places(file)
+            self._assets[file] = [it for it in dependency_places(file) if it.drive == file.drive]
             found = [it.resolve() for it in self._assets[file]]
             for name in dependency_names(file):
                 if Path(name).is_absolute() or resolve_url(name, file.parent) not in found:

@@ -15,7 +15,7 @@ from diorama.runtime.scene.fields.references import FileKind, LinkedFile
 from diorama.runtime.scene.files import is_file
 from diorama.runtime.scene.json_address import Address, format_address
 from diorama.runtime.scene.problems import did_you_mean
-from diorama.runtime.scene.urls import resolve_url
+from diorama.runtime.scene.urls import resolve_url, why_unresolved
 from diorama.runtime.tree.connections.declared import Connection
 
 _ANY_FILE = LinkedFile("", "")
@@ -59,7 +59,7 @@ def _warn_if_missing(label: str, url: object, field: LinkedFile, folder: Path, a
     if not url or not isinstance(url, str) or ((path := resolve_url(url, folder)) and is_file(path)):
         return
     code = "missing-scene" if field.file_kind is FileKind.LEVEL else "missing-file"
-    hint = did_you_mean(path.name, _names_in(path.parent), cutoff=0.85) if path else ""
+    hint = did_you_mean(path.name, _names_in(path.parent), cutoff=0.85) if path else f" {why_unresolved(url)}"
     yield Diagnostic("warning", code, f"'{label}' is '{url}', which is no local file.{hint}", at)
 
 

@@ -14,7 +14,7 @@ from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.project_file import ProjectFile, find_project_file
 from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
 from diorama.runtime.scene.scene_settings import dimension_of
-from diorama.runtime.scene.urls import is_remote, resolve_url
+from diorama.runtime.scene.urls import is_remote, resolve_url, why_unresolved
 from diorama.runtime.tree.scripts.script_folder import ScriptFolder
 
 MAX_NODES = 200_000
@@ -150,7 +150,7 @@ class Project:
         if is_remote(url):
             raise PrefabError("missing-prefab", f"The prefab '{url}' is not a local file, and Diorama uses no network.")
         if (path := resolve_url(url, holder.folder)) is None:
-            raise PrefabError("missing-prefab", f"Prefab {url!r}: this path leads nowhere.")
+            raise PrefabError("missing-prefab", f"Prefab {url!r}: {why_unresolved(url)}")
         self.files[path] = file_stamp(path)
         try:
             prefab = self.read(path)

@@ -11,9 +11,11 @@ from xml.etree.ElementTree import Element
 from diorama.editor.importers.source import Budget, Limit
 from diorama.editor.importers.tiled.reading.model import Color, Point
 from diorama.editor.importers.tiled.reading.xml_form import json_form
+from diorama.runtime.platforms.network_shares import is_on_unknown_host
 from diorama.runtime.scene.fields.numbers import MAX_NUMBER
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError, excerpt
+from diorama.runtime.scene.urls import why_unresolved
 
 LeaveOut = Callable[[str, str], None]  # takes what is left out, and where it was
 
@@ -117,6 +119,8 @@ class Entry:
     def path(self, key: str) -> Path | None:
         if "\0" in (text := self.text(key)) or not text.isprintable():
             self._refuse(key, "a file's path")
+        if is_on_unknown_host(text, self.file.parent):
+            self.fail(f'"{key}" is {describe(text)}. {why_unresolved(text).removesuffix(".")}')
         return self.file.parent / text.replace("\\", "/") if text else None
 
     def child(self, raw: Json, kind: str) -> Entry:

@@ -6,6 +6,7 @@ from diorama.editor.importers.tiled.reading.entry import Entry, Source
 from diorama.editor.importers.tiled.reading.files import open_file
 from diorama.editor.importers.tiled.reading.properties import Enum, PropertyReader
 from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.urls import resolve_url
 
 
 def read_project(map_path: Path, source: Source) -> PropertyReader:
@@ -15,8 +16,8 @@ def read_project(map_path: Path, source: Source) -> PropertyReader:
     for path in (it for above in (folder, *folder.parents) for it in sorted(above.glob("*.tiled-project"))):
         try:
             project = open_file(path, "project", source)
-            listed = [path.parent / it for it in project.items("folders") if isinstance(it, str) and it.isprintable()]
-            if path.parent == folder or any(folder.is_relative_to(it.resolve()) for it in listed):
+            listed = [resolve_url(it or ".", path.parent) for it in project.items("folders") if isinstance(it, str)]
+            if path.parent == folder or any(it and folder.is_relative_to(it) for it in listed):
                 _read_types(project, reader)
                 break
         except SceneError as error:
