@@ -1,20 +1,26 @@
 BIN := .venv/bin
 
-.PHONY: setup run test lint bench compare reference app check-install
+.PHONY: python setup run test lint bench compare reference app check-install check-wheels
 
-setup:
-	@bash packaging/setup.sh
+setup: python
+	@python3 make.py setup
 
-run: setup
-	@bash packaging/with-display.sh $(BIN)/diorama $(if $(SCENE),"$(SCENE)")
+run: python
+	@python3 make.py run $(if $(SCENE),"$(SCENE)")
 
-test: setup
-	bash packaging/test.sh $(ARGS)
+test: python
+	python3 make.py test $(ARGS)
+
+# The smallest installations of Debian have no Python to run make.py with.
+python: SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+python:
+	@command -v python3 >/dev/null || { $(SUDO) apt-get update -qq; $(SUDO) apt-get install -y -qq python3; }
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy make.py packaging
 	$(BIN)/lint-imports
 
 bench: setup
@@ -55,3 +61,6 @@ app: setup
 
 check-install: setup
 	bash packaging/check-install.sh $(FROM)
+
+check-wheels: setup
+	$(BIN)/python packaging/check_wheels.py

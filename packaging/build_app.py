@@ -1,22 +1,24 @@
 """Builds the standalone app, a folder that runs the editor without Python. The folder is the only argument."""
 
 import sys
-import tomllib
 from pathlib import Path
 
 from diorama import resources
 from diorama.editor.build_game.build_files import BuildFile, ignore_progress
 from diorama.editor.build_game.bundled_python.bundle import bundle_python
 from diorama.editor.build_game.bundled_python.launcher import launcher_script
-from diorama.editor.build_game.bundled_python.packages import diorama_package, required_packages
+from diorama.editor.build_game.bundled_python.packages import InstalledPackages, diorama_package, required_packages
 from diorama.editor.build_game.output_folder import write_build
 from diorama.runtime.scene.problems import SceneError
+from requirements import declared_requirements
 
 
 def build_app(folder: Path) -> None:
     here = Path(__file__).parent
-    project = tomllib.loads((here.parent / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    packages = [it.trimmed() for it in required_packages(project["dependencies"])]
+    # pybullet is found by its module, since it may have come from another distribution than the declared one.
+    requirements = [it for it in declared_requirements() if not it.startswith("pybullet")]
+    libraries = [*required_packages(requirements), *InstalledPackages().providing(["pybullet"]).values()]
+    packages = list({it.name: it.trimmed() for it in libraries}.values())
     packages.append(diorama_package(["editor", "panels", "resources", "runtime"], ["*"]))
     files = bundle_python(packages, ignore_progress) | {
         "diorama": BuildFile.of(launcher_script("diorama"), is_executable=True),

@@ -125,7 +125,8 @@ def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_p
     for library in ("libpython", "libxcb-cursor", "libxkbcommon-x11", "libSDL2", "libffi"):
         assert all(it.startswith(str(game)) for it in report["mapped"] if library in it)
     assert not [it for it in files if any(word in it for word in ("editor", "panels", "qtawesome", "pyqtgraph"))]
-    assert {"licenses/Qt/LICENSE.txt", "licenses/Python/LICENSE.txt", "licenses/pybullet/LICENSE.txt"} <= set(files)
+    assert {"licenses/Qt/LICENSE.txt", "licenses/Python/LICENSE.txt"} <= set(files)
+    assert {"licenses/pybullet/LICENSE.txt", "licenses/pybullet-arm64/LICENSE.txt"} & set(files)
     assert {"licenses/DracoPy/LICENSE", "licenses/manifold3d/LICENSE"} <= set(files)
     assert megabytes(game) < 220
     assert sorted(it.relative_to(game).as_posix() for it in game.rglob("*")) == files

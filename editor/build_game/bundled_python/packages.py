@@ -3,17 +3,16 @@
 import csv
 import re
 from collections.abc import Iterable
-from importlib import metadata
+from importlib import import_module, metadata
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from diorama import resources
 from diorama.editor.build_game.build_files import Source
 from diorama.editor.build_game.bundled_python.trimming import is_needed_by_any_program, is_needed_by_diorama
+from packaging.requirements import Requirement
 
 _LICENSE_NAME = re.compile(r"(^|/)(licen[cs]e|copying|notice)", re.IGNORECASE)
 
@@ -67,12 +66,19 @@ def required_packages(requirements: Iterable[str]) -> list[Package]:
 
 
 def diorama_package(folders: Iterable[str], modules: Iterable[str]) -> Package:
-    """Returns some folders and top-level modules of Diorama itself, which may be running from a clone."""
-    root = Path(resources.__file__).parents[1]
+    """Returns some folders and top-level modules of Diorama itself, which may be running from a clone.
+
+    In a clone without symbolic links, the folders are not inside the one that holds the modules.
+    """
+    root = _package_folder("diorama")
     files: dict[str, Source] = {f"diorama/{it.name}": it for module in modules for it in root.glob(f"{module}.py*")}
     for folder in folders:
-        files |= _files_in(root / folder, f"diorama/{folder}")
+        files |= _files_in(_package_folder(f"diorama.{folder}"), f"diorama/{folder}")
     return Package("Diorama", files)
+
+
+def _package_folder(name: str) -> Path:
+    return Path(import_module(name).__path__[0])
 
 
 def _recorded_files(distribution: metadata.Distribution) -> list[str]:

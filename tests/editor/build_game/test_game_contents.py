@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 import diorama
+from diorama import runtime
 from diorama.editor.build_game.build_files import BuildFile
 from diorama.editor.build_game.bundled_python.packages import InstalledPackages
 from diorama.editor.build_game.bundled_python.small_scipy import small_scipy
@@ -99,7 +100,7 @@ def test_a_game_holds_only_its_own_engine_and_all_that_its_scripts_import(tmp_pa
 
 def test_the_runtime_imports_only_what_a_build_holds():
     imported = set()
-    for file in (Path(diorama.__file__).parent / "runtime").rglob("*.py"):
+    for file in Path(runtime.__file__).parent.rglob("*.py"):
         for statement in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(statement, ast.Import):
                 imported |= {it.name for it in statement.names}
