@@ -34,6 +34,7 @@ class Session:
         self.checks = CheckRunner(self.scenes)
         self.play_mode = PlayMode(self.scenes, self.checks)
         self.projects = ProjectDocuments(self.scenes, self.play_mode)
+        self.file_mover.moved.connect(self.projects.follow_moved_files)
         self.toolbox = Toolbox(self.scenes)
         self.penetrations = PenetrationTracker(self.scenes, self.checks)
         self.exporters = Registry("exporter", BUILT_IN_EXPORTERS)

@@ -29,7 +29,7 @@ class _Step(NamedTuple):
 class AssetDocument(QObject, Generic[T]):
     """Every edit is written to the file at once, so there is nothing to save.
 
-    A change by another program is read in and ends the undo history. A damaged file is never written to.
+    A change by another program is read in as one undo step. A damaged file is never written to.
     """
 
     changed = Signal()
@@ -43,7 +43,7 @@ class AssetDocument(QObject, Generic[T]):
         self.error = ""  # why the file can't be edited
         self._from_json = from_json
         self._style = TextStyle()
-        self._content: bytes | None = None
+        self._content: bytes | None = None  # what `data` was read from
         self._stamps: dict[Path, FileStamp] = {}
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
@@ -64,7 +64,7 @@ class AssetDocument(QObject, Generic[T]):
         """
         before = self._unchanged_content()
         data = change(self.data)
-        if json.dumps(data) == json.dumps(self.data):  # in which the order of keys counts, and false is not 0
+        if not self._differs_from(data):
             return False
         self._write(serialize(data, self._style))
         if not (amends and self._done):
@@ -89,6 +89,23 @@ class AssetDocument(QObject, Generic[T]):
         if any(file_stamp(file) != stamp for file, stamp in self._stamps.items()):
             self._read()
 
+    def follow_moved_files(self, with_new_urls: AssetChange) -> None:
+        """Call it once a move has rewritten the file. The move is no step, and no undo brings an old path back."""
+
+        def rewritten(content: bytes) -> bytes:
+            data, style = parse(content)
+            new_data = with_new_urls(data)
+            return content if new_data is data else serialize(new_data, style)
+
+        for steps in (self._done, self._undone):
+            steps[:] = [_Step(label, rewritten(content)) for label, content in steps]
+        if self._content is not None:
+            self._content, self.data = rewritten(self._content), with_new_urls(self.data)
+        self.check_files()
+
+    def _differs_from(self, data: Json) -> bool:
+        return json.dumps(data) != json.dumps(self.data)  # in which the order of keys counts, and false is not 0
+
     def _step(self, source: list[_Step], target: list[_Step]) -> None:
         if source:
             before = self._unchanged_content()
@@ -107,7 +124,7 @@ class AssetDocument(QObject, Generic[T]):
             is_same = read_file(self.path) == shown
         except SceneError:
             is_same = False
-        if not is_same:
+        if self.error or not is_same:
             self._read()
         if self.error:
             raise EditError(f"{self.path.name} can't be edited. {self.error}")
@@ -129,21 +146,21 @@ class AssetDocument(QObject, Generic[T]):
 
     def _read(self) -> None:
         self._take_stamps()
-        old, self._content = self._content, None
         try:
-            self._content = read_file(self.path)
-            data, style = parse(self._content)
+            content = read_file(self.path)
+            data, style = parse(content)
             self.value = self._from_json(data, self.path.parent)
-            self.data, self._style, self.error = data, style, ""
         except SceneError as error:
             self.error = error.cause
         except UnicodeDecodeError:
             self.error = "It is not UTF-8 text."
         except (ValueError, AssetError) as error:
             self.error = str(error)
-        if self._content != old:
-            self._done.clear()
-            self._undone.clear()
+        else:
+            if self._content is not None and self._differs_from(data):
+                self._done.append(_Step("Reload", self._content))
+                self._undone.clear()
+            self.data, self._style, self._content, self.error = data, style, content, ""
         self.changed.emit()
 
     def _take_stamps(self) -> None:

@@ -5,6 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from diorama.editor.document.scene_access import EditError
+from diorama.runtime.assets.dependencies import json_asset_urls
+from diorama.runtime.scene.json_address import with_value
+from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.urls import resolve_url, url_of
 from diorama.runtime.tree.files.uses import FileUse
 
@@ -73,6 +76,13 @@ class Moves:
 
     def url_for(self, use: FileUse) -> str:
         return self.new_url(use.url, use.relative_to.path)
+
+    def with_new_asset_urls(self, holder: Path, data: Json) -> Json:
+        """Returns the new JSON of a material, a tile set or a project. That is `data` itself if no URL changes."""
+        for address, url in list(json_asset_urls(data)):
+            if (new_url := self.new_url(url, holder)) != url:
+                data = with_value(data, address, new_url)
+        return data
 
     def _work_out_url(self, url: str, holder: Path) -> str:
         folder = real_place(holder).parent

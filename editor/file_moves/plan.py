@@ -15,7 +15,6 @@ from diorama.editor.plugins.sources import PLUGIN_FOLDER_NAME
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.runtime.assets.dependencies import MODEL_SUFFIXES, dependency_names, json_asset_urls
 from diorama.runtime.scene.files import is_file, read_file
-from diorama.runtime.scene.json_address import with_value
 from diorama.runtime.scene.json_text import Json, TextStyle, parse, serialize
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import raise_if_cancelled
@@ -146,11 +145,8 @@ class _Planner:
         if isinstance(data, dict) and isinstance(data.get("root"), dict):
             new_data = self._add_scene(data, style, file)
         elif urls := list(json_asset_urls(data)):
-            new_data, new_urls = data, {url: self._moves.new_url(url, file) for _, url in urls}
-            self._note_new_urls(file, new_urls)
-            for address, url in urls:
-                if new_urls[url] != url:
-                    new_data = with_value(new_data, address, new_urls[url])
+            self._note_new_urls(file, {url: self._moves.new_url(url, file) for _, url in urls})
+            new_data = self._moves.with_new_asset_urls(file, data)
         else:
             self._add_other(file, text)
             return

@@ -44,15 +44,15 @@ class MaterialEdit:
     def __init__(self, document: MaterialDocument, key: str) -> None:
         self._document = document
         self._key = key
+        self._label = f"Change {label_of(key)}"
         self._before = self._written = document.data
         self._has_step = False
 
     def update(self, value: Json) -> None:
         """Raises EditError, and so does `cancel`."""
-        if self._document.data != self._written:  # another program changed the file, so the edit starts from that
-            self._before, self._has_step = self._document.data, False
+        self._start_again_if_reloaded()
         data = self._with(value)
-        self._has_step |= self._document.edit(f"Change {label_of(self._key)}", lambda _: data, amends=self._has_step)
+        self._has_step |= self._document.edit(self._label, lambda _: data, amends=self._has_step)
         self._written = data
 
     def commit(self) -> None:
@@ -60,9 +60,15 @@ class MaterialEdit:
             self.cancel()
 
     def cancel(self) -> None:
+        self._start_again_if_reloaded()
         if self._has_step:
             self._has_step = False
             self._document.take_back()
+
+    def _start_again_if_reloaded(self) -> None:
+        """The step that reloaded another program's change must be neither amended nor taken back."""
+        if self._document.data != self._written or self._document.undo_label != self._label:
+            self._before, self._has_step = self._document.data, False
 
     def _with(self, value: Json) -> Json:
         key, data = self._key, self._before

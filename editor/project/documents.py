@@ -1,11 +1,13 @@
 """The project files that a window edits, and showing their changes in its open scenes."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 
 from diorama.editor.document.asset_document import AssetDocument, write_new_asset
 from diorama.editor.document.scene_access import EditError
+from diorama.editor.file_moves.moves import Moves
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.runtime.scene.fields.containers import Values
@@ -49,6 +51,10 @@ class ProjectDocuments(QObject):
         write_new_asset(folder / PROJECT_FILE_NAME, data, _project_from_json)
         self._update_scenes()
         return self.document_for(folder / PROJECT_FILE_NAME)
+
+    def follow_moved_files(self, moves: Moves) -> None:
+        for path, document in self._by_path.items():
+            document.follow_moved_files(partial(moves.with_new_asset_urls, path))
 
     def _update_scenes(self) -> None:
         if not self._play_mode.run:

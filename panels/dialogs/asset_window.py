@@ -1,6 +1,7 @@
 """What the windows that edit a shared file, such as a tile set or a material, have in common."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,9 @@ class AssetWindow(QMainWindow):
         self.raise_()
         self.activateWindow()
 
+    def follow_moved_files(self, moves: Moves) -> None:
+        self._document.follow_moved_files(partial(moves.with_new_asset_urls, self._document.path))
+
     def new_action(self, text: str, icon_name: str, keys: str, run: Callable[[], object]) -> QAction:
         action = QAction(icon(f"mdi6.{icon_name}"), text, self, toolTip=f"{text}  ({keys.split(';')[0]})")
         action.setShortcuts(QKeySequence.listFromString(keys))
@@ -107,10 +111,13 @@ class AssetWindow(QMainWindow):
         self.notice.setVisible(any(lines))
 
 
-def reopen_moved(windows: dict[Path, Any], open_window: Callable[[Path], object], moves: Moves) -> None:
-    """Replaces each of the windows whose file has been moved."""
-    for path in [it for it in windows if moves.new_path(it) != it]:
-        window = windows.pop(path)
+def follow_moves(windows: dict[Path, Any], open_window: Callable[[Path], object], moves: Moves) -> None:
+    """Replaces each of the windows whose file has been moved, and brings the others up to date."""
+    for path, window in list(windows.items()):
+        if moves.new_path(path) == path:
+            window.follow_moved_files(moves)
+            continue
+        del windows[path]
         if window.isVisible():
             open_window(moves.new_path(path))
         window.hide()

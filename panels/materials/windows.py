@@ -10,7 +10,7 @@ from diorama.editor.materials.applying import apply_material, each_surface_of, s
 from diorama.editor.materials.document import MaterialDocument
 from diorama.editor.materials.new_files import json_of_look, write_new_material
 from diorama.editor.session import Session
-from diorama.panels.dialogs.asset_window import SceneUpdater, reopen_moved
+from diorama.panels.dialogs.asset_window import SceneUpdater, follow_moves
 from diorama.panels.dialogs.common import choose_asset, choose_file
 from diorama.panels.materials.window import MaterialWindow
 from diorama.runtime.assets.material_file import material_name
@@ -25,7 +25,7 @@ class MaterialWindows(QObject):
         self._session = session
         self._updater = SceneUpdater(self, session)
         self.by_path: dict[Path, MaterialWindow] = {}
-        session.file_mover.moved.connect(lambda moves: reopen_moved(self.by_path, self.open, moves))
+        session.file_mover.moved.connect(lambda moves: follow_moves(self.by_path, self.open, moves))
 
     @property
     def selected_surfaces(self) -> list[SharedMaterialNode]:

@@ -13,7 +13,7 @@ from diorama.editor.session import Session
 from diorama.editor.tile_sets.document import TileSetDocument
 from diorama.editor.tile_sets.new_files import suggested_path
 from diorama.editor.tools.paint.tiles.terrain_brush import TerrainTileBrush
-from diorama.panels.dialogs.asset_window import SceneUpdater, reopen_moved
+from diorama.panels.dialogs.asset_window import SceneUpdater, follow_moves
 from diorama.panels.dialogs.common import choose_asset
 from diorama.runtime.assets.dependencies import IMAGE_SUFFIXES
 from diorama.runtime.assets.images import read_image
@@ -35,7 +35,7 @@ class TileSetWindows(QObject):
         self._window = window
         self._session = session
         self.by_path: dict[Path, TileSetWindow] = {}
-        session.file_mover.moved.connect(lambda moves: reopen_moved(self.by_path, self.open, moves))
+        session.file_mover.moved.connect(lambda moves: follow_moves(self.by_path, self.open, moves))
         self._updater = SceneUpdater(self, session)
 
     @property

@@ -89,3 +89,15 @@ def test_a_drag_keeps_what_another_program_wrote_in_the_meantime(tmp_path):
     assert MaterialDocument(path).data == {"type": "material", "color": "#123456", "roughness": 0.3}
     document.undo()
     assert document.data == {"type": "material", "color": "#123456"}
+
+
+def test_a_cancelled_drag_does_not_take_back_what_another_program_wrote(tmp_path):
+    document = MaterialDocument(path := write(tmp_path / "wall.material.json", {"type": "material"}))
+    drag = MaterialEdit(document, "roughness")
+    drag.update(0.2)
+    theirs = write(path, {"type": "material", "color": "#123456"}).read_text()
+    document.check_files()
+    drag.cancel()
+    assert (path.read_text(), document.undo_label) == (theirs, "Reload")
+    document.undo()
+    assert document.data == {"type": "material", "roughness": 0.2}

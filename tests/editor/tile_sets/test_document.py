@@ -52,9 +52,35 @@ def test_an_outside_change_is_read_and_never_overwritten(document):
         document.path.write_text(outside := TEXT.replace("ice", name))
         with pytest.raises(EditError, match="Another program changed"):
             attempt()
-        assert (document.path.read_text(), document.tile_set[2].tags, document.undo_label) == (outside, (name,), "")
+        assert (document.path.read_text(), document.tile_set[2].tags) == (outside, (name,))
     tag(document)
     assert document.tile_set.tags == ("mud", "tar")
+
+
+@pytest.mark.parametrize("meanwhile", ["", "{oops", None], ids=["emptied", "damaged", "removed"])
+def test_a_reload_is_one_undo_step_whatever_the_file_held_meanwhile(document, meanwhile):
+    tag(document)
+    mine, theirs = document.path.read_text(), TEXT.replace("ice", "pitch")
+    document.path.unlink() if meanwhile is None else document.path.write_text(meanwhile)
+    document.check_files()
+    with pytest.raises(EditError, match="can't be edited"):
+        document.undo()
+    document.path.write_text(theirs)
+    document.check_files()
+    assert (document.undo_label, document.tile_set.tags) == ("Reload", ("pitch",))
+    texts = []
+    for step in (document.undo, document.undo, document.redo, document.redo):
+        step()
+        texts.append(document.path.read_text())
+    assert texts == [mine, TEXT, mine, theirs]
+
+
+def test_a_change_of_layout_is_no_step_and_leaves_redo(document):
+    tag(document)
+    document.undo()
+    document.path.write_text(TEXT.replace("\t", "  "))
+    document.check_files()
+    assert (document.undo_label, document.redo_label) == ("", "Tag")
 
 
 @pytest.mark.parametrize("content", [TEXT[:60].encode(), b"\xff\xfe\xfd", b"[]", TEXT.replace("16.0", "{}").encode()])

@@ -112,6 +112,28 @@ def test_changes_on_disk_are_followed_and_a_damaged_file_is_left_alone(editor, f
     assert (folder / PROJECT_FILE_NAME).read_text() == "{oops"
 
 
+def test_a_reload_is_an_undo_step_and_a_move_is_followed_by_the_whole_history(editor, folder):
+    document, mover = editor.session.projects.current, editor.session.file_mover
+    material = editor.window.materials.open(
+        write(folder / "a.material.json", {"type": "material", "texture": "ui/a.png"})
+    )
+    material.document.edit("Roughen", lambda data: data | {"roughness": 0.25})
+    document.edit("Rename", lambda data: data | {"name": "Mine"})
+    write(document.path, on_disk(folder) | {"name": "Theirs"})
+    document.check_files()
+    moves = Moves({folder / "ui": folder / "screens"})
+    mover.move(mover.plan(moves, folder))
+    document.undo()
+    assert (on_disk(folder)["name"], document.undo_label) == ("Mine", "Rename")
+    assert on_disk(folder)["autoloads"] == {"Hud": "screens/hud.scene.json"}
+    material.undo.trigger()
+    assert json.loads(material.document.path.read_text()) == {"type": "material", "texture": "screens/a.png"}
+    mover.undo()
+    document.redo()
+    assert (on_disk(folder)["name"], on_disk(folder)["autoloads"]) == ("Theirs", {"Hud": "ui/hud.scene.json"})
+    material.close()
+
+
 def test_moving_files_keeps_the_project_right(editor, folder):
     mover = editor.session.file_mover
     moves = Moves({folder / "ui": folder / "screens", folder / "menu.scene.json": folder / "levels/title.scene.json"})
