@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from diorama.editor.checks.built_in.colliders import fit_collider
+from diorama.editor.document.changes import SCENE_HANDLE
 from diorama.editor.document.property_layers import cleared_value, write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.materials.applying import SURFACE_SUFFIXES
 from diorama.editor.operations.arrange import default_parent
-from diorama.editor.operations.extract_subtree import add_assets
 from diorama.editor.operations.hierarchy import insert_node
 from diorama.editor.operations.instances import insert_instance, node_name_for
 from diorama.editor.operations.skins import first_animation, missing_skin_name
@@ -104,26 +104,32 @@ def count_file_uses(tree: SceneTree) -> Counter[Path]:
     return uses
 
 
-def ensure_asset_key(edited_scene: EditedScene, transaction: Transaction, file: Path, link: FileReference) -> str:
-    """Returns the file's $key, adding the file to the scene's assets if it is not there yet."""
-    scene = edited_scene.document.file
-    table = AssetTable(scene)
-    name = Path(file.stem).stem if is_tile_set(file) else file.stem
-    key = table.import_entry(name, {"type": link.asset_type, "url": scene.url_of(file)}, scene.folder)
-    add_assets(transaction, table)
-    return key
+class AssetKeys:
+    """Gives files their keys in a scene's assets. It first reads them all, so use one for all of an edit's files."""
+
+    def __init__(self, edited_scene: EditedScene, transaction: Transaction) -> None:
+        self._scene = edited_scene.document.file
+        self._table = AssetTable(self._scene)
+        self._transaction = transaction
+
+    def key_of(self, file: Path, link: FileReference) -> str:
+        """Returns the file's $key, adding the file to the scene's assets if it is not there yet."""
+        name = Path(file.stem).stem if is_tile_set(file) else file.stem
+        entry = {"type": link.asset_type, "url": self._scene.url_of(file)}
+        key = self._table.import_entry(name, entry, self._scene.folder)
+        if added := self._table.added.get(key[1:]):
+            self._transaction.set(SCENE_HANDLE, ("assets", key[1:]), added)
+        return key
 
 
-def visual_node_json(
-    edited_scene: EditedScene, transaction: Transaction, file: Path, parent: Node | None = None
-) -> Json:
+def visual_node_json(edited_scene: EditedScene, keys: AssetKeys, file: Path, parent: Node | None = None) -> Json:
     """Returns the JSON of a node that draws a model or an image. Raises EditError."""
     dimension = edited_scene.tree.dimension
     node_type, link, props = _VISUAL_TYPES[dimension]
     if not file.name.lower().endswith(link.suffixes):
         suffixes = ", ".join(placeable_suffixes(dimension))
         raise EditError(f"{file.name} can't be placed in a {dimension}D scene, which takes {suffixes}.")
-    props = {link.name: ensure_asset_key(edited_scene, transaction, file, link), **props}
+    props = {link.name: keys.key_of(file, link), **props}
     if node_type is Sprite2D and (sheet := _aseprite_sheet(edited_scene, file)):
         props["pixelArt"] = True
         if sheet.clips:
@@ -144,7 +150,7 @@ def _aseprite_sheet(edited_scene: EditedScene, file: Path) -> AsepriteSheet | No
 
 def assign_asset(edited_scene: EditedScene, nodes: Sequence[Node], link: FileReference, file: Path) -> None:
     with edited_scene.document.begin(f"Use {file.name}") as transaction:
-        key = ensure_asset_key(edited_scene, transaction, file, link)
+        key = AssetKeys(edited_scene, transaction).key_of(file, link)
         for node in nodes:
             if isinstance(node, Polygon2D) and not node.texture:  # its plain colour would tint the image
                 write_value(transaction, node, ("props", "color"), cleared_value(node, "color"))
@@ -172,6 +178,7 @@ class AssetDrop:
         self._region = region
         self._edited_scene = edited_scene
         self._transaction = edited_scene.document.begin(f"Place {files[0].name}" if len(files) == 1 else "Place Files")
+        self._keys = AssetKeys(edited_scene, self._transaction)
         try:
             self._added = [self._add(file, parent or default_parent(edited_scene)) for file in files]
         except EditError:
@@ -223,14 +230,14 @@ class AssetDrop:
         if is_scene(file):
             return insert_instance(edited_scene, self._transaction, file, parent)
         if is_tile_set(file) and dimension == 2:
-            key = ensure_asset_key(edited_scene, self._transaction, file, TileMap2D.tile_set)
+            key = self._keys.key_of(file, TileMap2D.tile_set)
             raw = {"name": name, "type": "TileMap2D", "uid": "", "props": {"tileSet": key, **starter_props(file)}}
             return self._wait_for_images(insert_node(edited_scene, self._transaction, raw, parent))
         if file.suffix.lower() in SOUND_SUFFIXES:
-            key = ensure_asset_key(edited_scene, self._transaction, file, AudioPlayer.src)
+            key = self._keys.key_of(file, AudioPlayer.src)
             raw = {"name": name, "type": "AudioPlayer", "uid": "", "props": {"src": key}}
             return insert_node(edited_scene, self._transaction, raw, parent)
-        raw = visual_node_json(edited_scene, self._transaction, file, parent)
+        raw = visual_node_json(edited_scene, self._keys, file, parent)
         if self._region:
             raw["props"]["region"] = list(self._region)
         if edited_scene.options.role is PlacementType.DECORATION or body_of(parent) or layers_of(parent):

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from diorama.editor.assets.cell_guess import guess_cell
-from diorama.editor.assets.instantiate import ensure_asset_key
+from diorama.editor.assets.instantiate import AssetKeys
 from diorama.editor.document.property_layers import write_prop_or_default
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.transaction import Transaction
@@ -65,7 +65,7 @@ def replace_in_palette(edited_scene: EditedScene, node: ModelCopies, index: int,
     """Makes every copy of one of the node's models show another file."""
     with edited_scene.document.begin(f"Use {file.name}") as transaction:
         models = list(node.get("models"))
-        models[index] = ensure_asset_key(edited_scene, transaction, file, ModelInstance3D.model)
+        models[index] = AssetKeys(edited_scene, transaction).key_of(file, ModelInstance3D.model)
         _write_models(edited_scene, transaction, node, models)
 
 
@@ -85,12 +85,13 @@ def _add_files(edited_scene: EditedScene, transaction: Transaction, node: ModelC
     if not (files := files_for_palette(type(node), paths)):
         raise EditError(f"A {type(node).__name__} takes these files: {', '.join(palette_suffixes(type(node)))}.")
     present = palette_files(node)
-    files = [it for it in files if it not in {entry.path for entry in present}]
+    present_paths = {it.path for it in present}
+    files = [it for it in files if it not in present_paths]
     if len(present) + len(files) > MAX_PALETTE_FILES:
         raise EditError(f"A palette can hold {MAX_PALETTE_FILES} files, and that is {len(present) + len(files):,}.")
     prefabs = [it for it in files if it.name.lower().endswith(SUFFIX)]
-    link = ModelInstance3D.model
-    if keys := [ensure_asset_key(edited_scene, transaction, it, link) for it in files if it not in prefabs]:
+    assets = AssetKeys(edited_scene, transaction)
+    if keys := [assets.key_of(it, ModelInstance3D.model) for it in files if it not in prefabs]:
         _write_models(edited_scene, transaction, node, [*node.get("models"), *keys])
     if isinstance(node, Scatter3D):
         offered_prefabs(node).update(dict.fromkeys(prefabs))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from diorama.editor.assets.instantiate import visual_node_json
+from diorama.editor.assets.instantiate import AssetKeys, visual_node_json
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.operations.hierarchy import insert_node
@@ -26,7 +26,7 @@ def add_parallax_background(edited_scene: EditedScene, file: Path, view: View) -
     scale = _SCROLL_SCALES[min(index, len(_SCROLL_SCALES) - 1)]
     with edited_scene.document.begin("Add Parallax Background") as transaction:
         props = {"position": local_position(root, view.eye.round(), 2), "scrollScale": [scale, 1]}
-        sprite = visual_node_json(edited_scene, transaction, file)
+        sprite = visual_node_json(edited_scene, AssetKeys(edited_scene, transaction), file)
         raw = {"name": node_name_for(file), "type": "Parallax2D", "props": props, "children": [sprite]}
         layer = insert_node(edited_scene, transaction, raw, root, index)
         set_up_layer(transaction, layer, view)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from diorama.editor.assets.instantiate import visual_node_json
+from diorama.editor.assets.instantiate import AssetKeys, visual_node_json
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.document.selection import top_level_nodes
@@ -65,7 +65,7 @@ def _replace_visual(
         )
     parents = {node.parent for node in old}
     pivot = parents.pop() if len(parents) == 1 else None  # such as the node that spins a coin
-    raw = visual_node_json(edited_scene, transaction, file, body)
+    raw = visual_node_json(edited_scene, AssetKeys(edited_scene, transaction), file, body)
     if len(old) == 1:
         old_raw = edited_scene.document.raw(old[0].key.handle)
         raw |= {key: old_raw[key] for key in ("groups", "script") if key in old_raw}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from diorama.editor.assets.instantiate import ensure_asset_key
+from diorama.editor.assets.instantiate import AssetKeys
 from diorama.editor.document.property_layers import write_value
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.tile_sets.new_files import json_of_plain_tiles, suggested_path, write_new_tile_set
@@ -16,7 +16,7 @@ _REPLACED_PROPS = ("texture", "margin", "spacing", "openTiles", "oneWayTiles")
 def use_tile_set(edited_scene: EditedScene, maps: Sequence[TileMap2D], file: Path, keeps_cell_size: bool) -> None:
     """Sets the maps' tile set, and removes the props that it replaces."""
     with edited_scene.document.begin(f"Use {file.name}") as transaction:
-        key = ensure_asset_key(edited_scene, transaction, file, TileMap2D.tile_set)
+        key = AssetKeys(edited_scene, transaction).key_of(file, TileMap2D.tile_set)
         for tile_map in maps:
             cell_size = tuple(tile_map.cell_size)
             write_value(transaction, tile_map, ("props", "tileSet"), key)

@@ -9,7 +9,8 @@ from diorama.runtime.nodes.tiles.cells import MAX_TILE_MAP_SIDE
 from diorama.runtime.scene.files import read_file, read_json
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError
-from diorama.runtime.tree.loading.project import MAX_ELEMENTS, MAX_NODES
+from diorama.runtime.scene.scene_file import MAX_NODES
+from diorama.runtime.tree.loading.project import MAX_ELEMENTS
 
 MAX_JSON_BYTES = 40_000_000
 MAX_JSON_VALUES = 6_000_000  # a list, an object or a text takes the memory of four numbers, and counts as four

@@ -20,10 +20,10 @@ from diorama.editor.transform.world_pose import keep_world_poses
 from diorama.runtime.nodes.core.node import Node, depth_of
 from diorama.runtime.scene.json_text import Json, deep_copy
 from diorama.runtime.scene.problems import SceneError, and_more
-from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
+from diorama.runtime.scene.scene_file import MAX_NODES, SceneFile, raw_nodes
 from diorama.runtime.tree.loading.builder import inherited_child_count
 from diorama.runtime.tree.loading.node_reader import name_error
-from diorama.runtime.tree.loading.project import MAX_DEPTH, MAX_NODES
+from diorama.runtime.tree.loading.project import MAX_DEPTH
 from diorama.runtime.tree.scene_tree import tree_of
 
 _MAX_LISTED_PATHS = 5

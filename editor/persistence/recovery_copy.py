@@ -24,10 +24,9 @@ from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.scene.files import write_atomically
 from diorama.runtime.scene.json_text import Json, parse, serialize, with_layout_of
 from diorama.runtime.scene.problems import SceneError
-from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
+from diorama.runtime.scene.scene_file import MAX_NODES, SUFFIX, SceneFile
 from diorama.runtime.tree.files.finder import files_by_format_alone
 from diorama.runtime.tree.files.rewriting import moved_scene
-from diorama.runtime.tree.loading.project import MAX_NODES
 
 CHANGES_SUFFIX = ".changes.json"
 FORMAT_1_SUFFIX = ".origin"

@@ -1,16 +1,22 @@
 """A scene as its file holds it: raw JSON, with nothing added and nothing dropped."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from diorama.runtime.scene.files import follow_link, parse_json_file, read_file, write_atomically
-from diorama.runtime.scene.json_text import Json, TextStyle, serialize
+from diorama.runtime.scene.json_text import MAX_CONTAINERS, Json, TextStyle, serialize
 from diorama.runtime.scene.problems import Problem, SceneError, excerpt
 from diorama.runtime.scene.urls import url_of
 
 FORMAT = 1
 SUFFIX = ".scene.json"
+MAX_NODES = 200_000
+
+
+class TooManyNodesError(SceneError):
+    """One file has more than `MAX_NODES`, even without its prefabs."""
 
 
 @dataclass
@@ -24,12 +30,14 @@ class SceneFile:
 
     @classmethod
     def read(cls, path: Path) -> "SceneFile":
-        """Reads a scene. Only a file with no node tree is refused: other faults are reported in the open scene.
+        """Reads a scene. Only a file with no usable node tree is refused: other faults are reported in the open scene.
 
         Its `path` is the real file's, even if it is read through a link.
         """
         path = follow_link(path)
         content = read_file(path)
+        if _has_too_many_nodes(content):
+            raise TooManyNodesError.in_file(path, "too-large", f"The scene has more than {MAX_NODES:,} nodes.")
         scene = cls.checked(*parse_json_file(content, path), path)
         scene.content = content
         return scene
@@ -71,6 +79,21 @@ def raw_nodes(node: Json) -> Iterator[Json]:
         node = pending.pop()
         yield node
         pending.extend(reversed(node.get("children", ())))
+
+
+def _has_too_many_nodes(content: bytes) -> bool:
+    """Counts them in plain JSON, which is many times quicker to read than JSON that remembers its layout."""
+    objects = content.count(b"{")
+    objects_in_lists = objects - content.count(b'":{') - content.count(b'": {')  # or more, but never fewer
+    if objects_in_lists <= MAX_NODES or objects + content.count(b"[") > MAX_CONTAINERS:
+        return False
+    try:
+        count, level = 0, [json.loads(content)["root"]]
+        while level and (count := count + len(level)) <= MAX_NODES:
+            level = [child for node in level for child in node.get("children", ())]
+    except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
+        return False  # the full reading names the fault
+    return count > MAX_NODES
 
 
 def _require_nodes(node: Json, node_path: str, file: Path) -> None:

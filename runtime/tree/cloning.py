@@ -1,7 +1,8 @@
 """Cloning nodes in a tree, without reading their JSON again."""
 
 from diorama.runtime.nodes.core.node import Node, NodeKey
-from diorama.runtime.tree.loading.project import MAX_NODES, too_many_nodes
+from diorama.runtime.scene.scene_file import MAX_NODES
+from diorama.runtime.tree.loading.project import too_many_nodes
 from diorama.runtime.tree.scene_tree import SceneTree, tree_of
 
 

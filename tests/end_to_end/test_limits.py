@@ -1,9 +1,10 @@
 """A file that is just past a limit of the manual is refused with its cause, by a command with 3 GB of memory.
 
-tests/benchmarks has further limits of Tiled maps and LDtk projects, and times their refusals.
+tests/benchmarks times the refusals of the Tiled maps and LDtk projects that it shares with these tests.
 """
 
 import base64
+import io
 import json
 import os
 import resource
@@ -16,12 +17,15 @@ from PIL import Image
 
 from diorama.runtime.assets.sounds import encode_wav
 from diorama.runtime.scene.project_file import PROJECT_FILE_NAME
+from tests.benchmarks.ldtk_limits import PROJECTS
+from tests.benchmarks.tiled_limits import MAPS, packed_layer
 from tests.support import aseprite as ase
 from tests.support import ldtk, tiled_maps
+from tests.support.gameplay import script, signal_connection
 from tests.support.gltf_source import MESHOPT_STREAMS, SQUARE, GltfSource
 from tests.support.projects import project
 from tests.support.scenes import box, node, scene
-from tests.support.shaped_tiles import TILE_SET
+from tests.support.shaped_tiles import TILE_SET, VALUES, shaped_map
 from tests.support.solids import cut, solid
 from tests.support.tiled_maps import tag
 from tests.support.tiles import tiles
@@ -43,7 +47,10 @@ def save(path, content):
         case bytes():
             path.write_bytes(content)
         case _:
-            path.write_text(content if isinstance(content, str) else json.dumps(content, separators=(",", ":")))
+            text = (
+                content if isinstance(content, str) else json.dumps(content, separators=(",", ":"), ensure_ascii=False)
+            )
+            path.write_text(text, "utf-8")
 
 
 def level(*nodes, dimension=3, **header):
@@ -56,6 +63,10 @@ def thing(node_type, **props):
 
 def copies(count, node_type, **props):
     return [node(f"N{it}", node_type, **props) for it in range(count)]
+
+
+def empty_nodes(count):
+    return '{"root": {"type": "Node", "children": [' + "{}," * (count - 1) + "{}]}}"
 
 
 def nested(depth):
@@ -153,6 +164,17 @@ def obj(text):
     return model(TRIANGLE + text, "a.obj")
 
 
+def star_faces(corners, count=1):
+    points = "".join(f"v {x * (1 + it % 2)} {y * (1 + it % 2)} 0\n" for it, (x, y) in enumerate(circle(corners)))
+    return model(points + count * " ".join(["f", *map(str, range(1, corners + 1)), "\n"]), "a.obj")
+
+
+def largest_sprites(count):
+    Image.new("1", (8192, 8192)).save(png := io.BytesIO(), "PNG")
+    sprites = (node(f"N{it}", "Sprite2D", texture=f"{it}.png") for it in range(count))
+    return level(*sprites, dimension=2) | {f"{it}.png": png.getvalue() for it in range(count)}
+
+
 def sprite(content, name="a.png"):
     return thing("Sprite2D", texture=name) | {name: content}
 
@@ -194,10 +216,50 @@ def tagged_tiles(count):
     return {"a.ldtk": data}
 
 
+def from_benchmark(name):
+    if name in PROJECTS:
+        return lambda: {"a.ldtk": PROJECTS[name](), "sheet.png": Image.new("RGBA", (64, 32))}
+    return lambda: {"a.tmx": text} if (text := MAPS[name]()).startswith("{") else tiled_map(tiled_maps.tile_set(), text)
+
+
+def definitions(count):
+    data = ldtk.project(ldtk.level("Start"))
+    data["defs"]["entities"] += [ldtk.definition(data, ldtk.DOOR) | {"uid": 10 + it} for it in range(count - 6)]
+    return {"a.ldtk": data}
+
+
+def with_sheet(*layers):
+    return ldtk_project(ldtk.level("Start", *layers)) | {"sheet.png": Image.new("RGBA", (64, 32))}
+
+
+def sprite_tiles(count):
+    """These are cut from between the sheet's tiles, so each becomes a sprite."""
+    return with_sheet(ldtk.art(*(ldtk.tile(it % 500 * 16, it // 500 * 16) | {"src": [3, 3]} for it in range(count))))
+
+
+def terrain_body(name):
+    return node(name, "StaticBody3D", node("Land", "Terrain3D", resolution=513), collider={"shape": "heightfield"})
+
+
+def wanderer_on(*floors):
+    return level(*floors, node("Guard", "Node3D", script=script("Wander", findPath=True, pauseSeconds=0)))
+
+
+def doubling_delayed_calls():
+    again = signal_connection("Score", "scoreChanged", "Score", "addScore") | {"args": [1], "delay": 0.01}
+    start = signal_connection("Clock", "timeout", "Score", "addScore", args=[1])
+    clock = node("Clock", "Timer", waitTime=0.01, autostart=True)
+    return level(
+        clock, node("Score", "Node", script=script("ScoreKeeper")), connections=[start, again, again | {"args": [2]}]
+    )
+
+
 # By the words that the message must have, a function that returns files by their names. The first is the one to open.
 SCENES = {
     "The file is larger than 64 MB": lambda: {"a.scene.json": 64 * MEGABYTE + 1},
     "more than 200,000 nodes": lambda: level(*copies(200_000, "Node")),
+    "The scene has more than 200,000 nodes": lambda: {"a.scene.json": empty_nodes(7_999_990)},
+    "the scene has more than 200,000 nodes": lambda: prefabs(1, 1) | {"1.scene.json": empty_nodes(7_999_990)},
     "With its prefabs expanded": lambda: prefabs(17, 2),
     "nests over 100 deep": lambda: level(nested(100)),
     "Prefabs nest more than 100 deep": lambda: prefabs(101, 1),
@@ -235,12 +297,14 @@ NODES = {
     "limit is 2,000,000": lambda: body(
         shape="trimesh", vertices=SQUARE.ravel().tolist(), indices=[0, 1, 2] * 2_000_001
     ),
+    "131,072 points": lambda: body(shape="convex", vertices=[0, 1, 2] * 131_073),
     "256 parts": lambda: body(shape="compound", parts=[box(1, 1, 1)] * 257),
     "may have 16 parts": lambda: body(shape="compound", parts=[box(1, 1, 1)] * 17),
 }
 ASSETS = {
     "larger than 64 MB": lambda: sprite(64 * MEGABYTE + 1),
     "more than 8192 pixels a side": lambda: sprite(Image.new("1", (8193, 8193))),
+    "all assets together may take 3,072 MB": lambda: largest_sprites(40),
     "do not fit": lambda: sprite(ase.aseprite((8193, 8193), []), "a.ase"),
     "may be up to 4096 × 2048": lambda: sky("a.hdr", "#?RADIANCE\n\n-Y 2049 +X 4098\n"),
     "longer than 10 minutes": lambda: thing("AudioPlayer", src="a.wav") | {"a.wav": encode_wav(bytes(1202), 1, 1)},
@@ -272,11 +336,9 @@ MODELS = {
     "5,000,000 triangles": lambda: obj(("f" + " 1 2" * 501 + "\n") * 5000),
     "20,000,000 lines": lambda: obj("#\n" * 20_000_000),
     "64 MTL files": lambda: obj("".join(f"mtllib {it}.mtl\n" for it in range(65))),
-    "too many to cut": lambda: model(
-        "".join(f"v {x * (1 + it % 2)} {y * (1 + it % 2)} 0\n" for it, (x, y) in enumerate(circle(10_002)))
-        + " ".join(["f", *map(str, range(1, 10_003))]),
-        "a.obj",
-    ),
+    "too many to cut": lambda: star_faces(10_002),
+    "has 2 concave face(s)": lambda: star_faces(10_000, 22),
+    "has 3 concave face(s)": lambda: star_faces(16, 12_503),
 }
 IMPORTS = {
     "100 deep": lambda: {"a.gltf": chain_of_nodes(101)},
@@ -299,6 +361,60 @@ IMPORTS = {
         ldtk.level("A", ldtk.things(ldtk.door(0, 0, ldtk.field("a", "Array<Int>", [0] * 500_000))))
     ),
     "250,000 tags": lambda: tagged_tiles(250_001),
+    "900 layer, entity and tile set definitions": lambda: definitions(901),
+    "200,000 nodes": lambda: sprite_tiles(200_001),
+    "5,000,000 cells in all its layers": lambda: with_sheet(
+        *[ldtk.art(*(ldtk.tile(it % 32 * 1024, it // 32 * 1024) for it in range(1024)))] * 2
+    ),
+    "more than 2,000 files": lambda: template_files(2000),
+    "33,554,432 cells": lambda: tiled_map(packed_layer(np.zeros(2048**2)) * 9),
+}
+# The words for each of the benchmarks' sources, by its name.
+BENCHMARKED_IMPORTS = {
+    "a zlib layer of 5,800 × 5,800": "2,048 a side",
+    "too many painted cells, in zlib": "5,000,000 painted cells",
+    "too many painted cells, in CSV": "5,000,000 painted cells",
+    "too many painted cells, in JSON": "5,000,000 painted cells",
+    "too many scattered cells": "5,000,000 cells in the blocks",
+    "too many cells in the last layer": "5,000,000 painted cells",
+    "too many painted cells, in chunks": "5,000,000 painted cells",
+    "too many chunks": "20,000 chunks",
+    "too many objects": "30,000 objects",
+    "too many points, after many properties": "fewer than 10,000",
+    "too many inherited properties": "250,000 custom properties",
+    "too many points": "250,000 points",
+    "too many tiles with data": "30,000 tiles with data",
+    "too much text": "16,000,000 letters",
+    "too much text, in JSON": "16,000,000 letters",
+    "an IntGrid that is too wide": "2,048 a side",
+    "too many values": "6,000,000 values",
+    "too wide, after the most numbers": "2,048 a side",
+    "too wide, after the most texts": "2,048 a side",
+    "too wide, after the most objects": "2,048 a side",
+    "too many entities": "50,000 entities",
+    "too many choices": "500,000 values in fields",
+    "too many tiles in one stack": "64 tiles in one place",
+    "too many shifted tiles": "50,000 of its tiles",
+    "tiles too far apart": "2,048 cells apart",
+}
+RUNS = {
+    "more than 5,000 spawned nodes": lambda: level(
+        node(
+            "Nest",
+            "Node3D",
+            node("Enemy", "Area3D", collider=box(1, 1, 1), visible=False),
+            script=script("WaveSpawner", waves=[{"prefab": "Enemy", "count": 10**9, "interval": 0, "delayBefore": 0}]),
+        )
+    ),
+    "10,000 delayed calls": doubling_delayed_calls,
+    "a walkable surface can be worked out for at most 2,000,000": lambda: wanderer_on(*map(terrain_body, "ABCD")),
+}
+# These are by the format, too.
+EXPORTS = {
+    ("1,000,000 collision shapes", "resolved"): lambda: level(
+        shaped_map(np.full((1001, 1000), VALUES["T"])), dimension=2
+    ),
+    ("500,000 tiles", "gltf"): lambda: level(tiles(np.ones((1001, 500), int)), dimension=2),
 }
 CHECKED = SCENES | NODES | ASSETS | MODELS
 
@@ -310,9 +426,13 @@ def set_caps():
 
 
 def output_of(command, files, folder, *options):
+    return output_of_python(files, folder, "-m", "diorama", command, next(iter(files)), *options)
+
+
+def output_of_python(files, folder, *options):
     for name, content in files.items():
         save(folder / name, content)
-    arguments = [sys.executable, "-m", "diorama", command, next(iter(files)), *options]
+    arguments = [sys.executable, *options]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each thread reserves address space
     done = subprocess.run(arguments, capture_output=True, text=True, cwd=folder, env=environment, preexec_fn=set_caps)
     for name in files:
@@ -330,3 +450,48 @@ def test_check_names_the_limit(tmp_path, words):
 def test_import_names_the_limit_and_writes_nothing(tmp_path, words):
     assert words in output_of("import", IMPORTS[words](), tmp_path, "-o", "imported.scene.json")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", BENCHMARKED_IMPORTS)
+def test_import_names_a_limit_that_is_passed_late(tmp_path, name):
+    assert BENCHMARKED_IMPORTS[name] in output_of("import", from_benchmark(name)(), tmp_path, "-o", "a.scene.json")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("words", RUNS)
+def test_run_names_the_limit(tmp_path, words):
+    assert words in output_of("run", RUNS[words](), tmp_path, "--steps", "60")
+
+
+@pytest.mark.parametrize(("words", "exporter"), EXPORTS)
+def test_export_names_the_limit_and_writes_nothing(tmp_path, words, exporter):
+    assert words in output_of("export", EXPORTS[words, exporter](), tmp_path, "--format", exporter, "-o", "a.gltf")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("side", [220, 1e6])
+def test_a_floor_with_too_many_cells_is_still_walked(tmp_path, side):
+    files = wanderer_on(node("Floor", "StaticBody3D", position=[0, -0.5, 0], collider=box(side, 1, side)))
+    report = json.loads(output_of("run", files, tmp_path, "--steps", "60"))
+    assert np.linalg.norm(report["nodes"]["/root/Guard"]["position"][::2]) > 0.5
+
+
+FILLING_A_PALETTE = """
+from pathlib import Path
+from diorama.editor.assets.model_palettes import add_painted_node
+from diorama.editor.document.scene_access import EditError
+from diorama.editor.edited_scene import EditedScene
+from diorama.runtime.nodes.scatter.grid_map import GridMap3D
+
+edited_scene, models = EditedScene.open(Path("level.scene.json").resolve()), sorted(Path.cwd().glob("*.obj"))
+add_painted_node(edited_scene, GridMap3D, models[:500])
+try:
+    add_painted_node(edited_scene, GridMap3D, models)
+except EditError as refusal:
+    print(refusal, [len(it.get("models")) for it in edited_scene.tree.root.children])
+"""
+
+
+def test_a_palette_takes_500_files_and_no_more(tmp_path):
+    files = level() | {f"{it}.obj": TRIANGLE for it in range(501)}
+    assert "can hold 500 files, and that is 501. [500]" in output_of_python(files, tmp_path, "-c", FILLING_A_PALETTE)

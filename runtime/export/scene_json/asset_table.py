@@ -1,10 +1,12 @@
 """Merges asset entries from other files into a scene's `assets`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Container
+from functools import cached_property
 from pathlib import Path
 
-from diorama.runtime.scene.json_address import with_value
+from diorama.runtime.scene.json_address import value_at, with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.scene_file import SceneFile
 from diorama.runtime.scene.scene_settings import ASSET
@@ -19,23 +21,40 @@ class AssetTable:
         assets = scene.data.get("assets")
         self.added: dict[str, Json] = {}
         self._folder = scene.folder
-        self._existing = assets if isinstance(assets, dict) else {}
+        self._entries = dict(assets) if isinstance(assets, dict) else {}
 
     def import_entry(self, key: str, entry: Json, folder: Path) -> str:
         """Adds an entry whose URL is relative to `folder`, and returns its $key. An equal entry is reused."""
         for found in files_in_value(ASSET, entry, ()):
             entry = with_value(entry, found.address, url_rebaser(folder, self._folder)(found.url))
-        entries = self._existing | self.added
-        equal = [name for name, other in entries.items() if self._resolved(other) == self._resolved(entry)]
-        if equal:
+        namesakes = self._keys_by_file[self._file_of(entry)]
+        if equal := [it for it in namesakes if _without_url(self._entries[it]) == _without_url(entry)]:
             return "$" + (key if key in equal else equal[0])
-        key = unique_name(key, entries)
-        self.added[key] = entry
+        key = unique_name(key, self._entries)
+        self.added[key] = self._entries[key] = entry
+        namesakes.append(key)
         return f"${key}"
 
-    def _resolved(self, entry: Json) -> Json:
-        url = entry.get("url") if isinstance(entry, dict) else None
-        return entry | {"url": resolve_url(url, self._folder) or url} if isinstance(url, str) else entry
+    @cached_property
+    def _keys_by_file(self) -> defaultdict[Path | str | None, list[str]]:
+        """Resolving a URL asks the file system, so each is resolved only once."""
+        keys = defaultdict(list)
+        for key, entry in self._entries.items():
+            keys[self._file_of(entry)].append(key)
+        return keys
+
+    def _file_of(self, entry: Json) -> Path | str | None:
+        url = _url_of(entry)
+        return url and (resolve_url(url, self._folder) or url)
+
+
+def _url_of(entry: Json) -> str | None:
+    url = value_at(entry, ("url",))
+    return url if isinstance(url, str) else None
+
+
+def _without_url(entry: Json) -> Json:
+    return entry if _url_of(entry) is None else entry | {"url": ""}
 
 
 def unique_name(name: str, taken: Container[str]) -> str:

@@ -15,7 +15,7 @@ from diorama.runtime.scene.json_address import MISSING, value_at
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import raise_if_cancelled
-from diorama.runtime.scene.scene_file import SceneFile
+from diorama.runtime.scene.scene_file import MAX_NODES, SceneFile
 from diorama.runtime.scene.urls import INNER_OVERRIDES
 from diorama.runtime.scene.values import same_value
 from diorama.runtime.tree.loading.changed_props import changed_plain_props
@@ -24,7 +24,6 @@ from diorama.runtime.tree.loading.node_reader import NODE_RECORD, read_props, re
 from diorama.runtime.tree.loading.project import (
     MAX_DEPTH,
     MAX_ELEMENTS,
-    MAX_NODES,
     TOO_MANY_ELEMENTS,
     PrefabError,
     Project,

@@ -12,12 +12,11 @@ from diorama.runtime.scene.files import FileStamp, file_stamp
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.project_file import ProjectFile, find_project_file
-from diorama.runtime.scene.scene_file import SceneFile, raw_nodes
+from diorama.runtime.scene.scene_file import MAX_NODES, SceneFile, TooManyNodesError, raw_nodes
 from diorama.runtime.scene.scene_settings import dimension_of
 from diorama.runtime.scene.urls import is_remote, resolve_url, why_unresolved
 from diorama.runtime.tree.scripts.script_folder import ScriptFolder
 
-MAX_NODES = 200_000
 MAX_DEPTH = 100
 MAX_ELEMENTS = 5_000_000
 TOO_MANY_ELEMENTS = (
@@ -141,8 +140,8 @@ class Project:
             try:
                 url = raw.get("instance")
                 return of_file(self.prefab(url, file), depth + 1) if isinstance(url, str) else _SINGLE_NODE
-            except PrefabError:
-                return _SINGLE_NODE
+            except PrefabError as error:
+                return TreeSize(MAX_NODES + 1, 1) if error.code == "too-large" else _SINGLE_NODE
 
         return of_file(scene, 0)
 
@@ -155,7 +154,8 @@ class Project:
         try:
             prefab = self.read(path)
         except SceneError as error:
-            raise PrefabError("missing-prefab", f"Prefab '{url}': {error.cause}") from None
+            code = "too-large" if isinstance(error, TooManyNodesError) else "missing-prefab"
+            raise PrefabError(code, f"Prefab '{url}': {error.cause}") from None
         if (dimension := dimension_of(prefab.data)) != dimension_of(holder.data) and not fits_both_dimensions(prefab):
             raise PrefabError("wrong-dimension", f"The prefab '{url}' is a {dimension}D scene, and this one is not.")
         return prefab
