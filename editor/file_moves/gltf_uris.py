@@ -8,15 +8,16 @@ from urllib.parse import quote, unquote
 
 _URI = re.compile(rb'("uri"\s*:\s*)("(?!data:)(?:[^"\\]|\\.)*")')
 _GLB_JSON_START = 20
+_NOT_UTF_8 = re.compile("[\ud800-\udfff]")  # a URI can't hold such a name
 
 
 def with_new_uris(content: bytes, new_names: Mapping[str, str]) -> tuple[bytes, set[str]]:
-    """Returns the file's new content, and those of the old names that were found in it."""
+    """Returns the file's new content, and those of the old names that were replaced in it."""
     found = set()
 
     def rewritten(match: re.Match[bytes]) -> bytes:
         name = unquote(json.loads(match[2].decode(errors="replace")))
-        if name not in new_names:
+        if name not in new_names or _NOT_UTF_8.search(new_names[name]):
             return match[0]
         found.add(name)
         return match[1] + json.dumps(quote(new_names[name])).encode()

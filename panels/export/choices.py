@@ -31,12 +31,16 @@ class ExportChoices:
             self.remember(edited_scene, choice)  # the scene has been saved since
         if not edited_scene.document.path:
             return self._of_unsaved.get(edited_scene)
-        try:
-            stored = load_json_setting(_EXPORTS_KEY)[str(edited_scene.document.path)]
-            options = ExportOptions(stored["format"], Path(stored["path"]), stored["flatten"], stored["bundle"])
-            return ExportChoice(options, stored["onSave"])
-        except (KeyError, TypeError):
-            return None
+        match load_json_setting(_EXPORTS_KEY).get(str(edited_scene.document.path)):
+            case {
+                "format": str(id),
+                "path": str(path),
+                "flatten": bool(flatten),
+                "bundle": bool(bundle),
+                "onSave": bool(on_save),
+            }:
+                return ExportChoice(ExportOptions(id, Path(path), flatten, bundle), on_save)
+        return None
 
     def remember(self, edited_scene: EditedScene, choice: ExportChoice) -> None:
         if not (scene := edited_scene.document.path):

@@ -14,6 +14,7 @@ import pytest
 import diorama
 from diorama.runtime.geometry.mesh_colliders import convex_hull
 from tests.support.clips import player, track
+from tests.support.endless_loop import LOOP_ON_REQUEST, assert_loop_is_reported
 from tests.support.explored_levels import level_with_a_pit
 from tests.support.gameplay import script
 from tests.support.gltf_source import varied_sources
@@ -51,6 +52,7 @@ class Report(diorama.Behavior):
             }}))
             self.enabled = False
             QApplication.closeAllWindows()
+{LOOP_ON_REQUEST}
 """
 
 IMPORT_EVERYTHING = """
@@ -84,6 +86,7 @@ def project(tmp_path):
         node("Guard", "Node3D", position=[5, 0, 0], script=script("Wander", findPath=True, pauseSeconds=0)),
         node("Hum", "AudioPlayer", src="hum.wav", autoplay=True),
         node("Flow", "Node3D", script={"name": "GameFlow", "props": {"nextScene": "more/b.scene.json"}}),
+        node("Stuck", "Node3D", script={"name": "Stuck"}),
         node("Leave", "Node3D", script={"name": "Leave"}),
         name="Rock & Roll",
     )
@@ -96,9 +99,13 @@ def build(command, project, folder):
     assert (done.returncode, done.stdout, done.stderr) == (0, f"{folder / 'rock-roll'}\n", "")
 
 
-def play(folder, home):
+def bare_environment(home):
     environment = {name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY") if name in os.environ}
-    environment |= {"HOME": str(home), "SDL_AUDIODRIVER": "dummy"}
+    return environment | {"HOME": str(home), "SDL_AUDIODRIVER": "dummy"}
+
+
+def play(folder, home):
+    environment = bare_environment(home)
     done = subprocess.run([folder / "rock-roll"], env=environment, cwd="/", capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, "")
     return json.loads(done.stdout)
@@ -132,6 +139,7 @@ def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_p
     assert sorted(it.relative_to(game).as_posix() for it in game.rglob("*")) == files
     [saves] = (tmp_path / "home").glob(".local/share/Diorama/games/rock-roll-*/stored.json")
     assert json.loads(saves.read_text())["values"] == {"runs": 1}
+    assert_loop_is_reported([game / "rock-roll"], bare_environment(tmp_path / "home"), "update")
     shutil.rmtree(game)
 
 
@@ -155,3 +163,12 @@ def test_the_standalone_app_builds_a_game_that_keeps_the_saves_of_an_earlier_bui
     assert play(tmp_path / "second", tmp_path / "home")["runs"] == 2
     assert megabytes(tmp_path / "second") < 220
     assert (tmp_path / "second" / "licenses" / "Python" / "LICENSE.txt").is_file()
+
+
+@pytest.mark.long
+def test_a_built_game_reports_an_endless_loop_at_its_start(tmp_path):
+    level = write_project(tmp_path, scene(node("Stuck", "Node3D", script={"name": "Stuck"}), name="A"), LOOP_ON_REQUEST)
+    diorama.build(level, tmp_path / "game", scripts=tmp_path)
+    for place in ("import", "ready"):
+        assert_loop_is_reported([tmp_path / "game" / "a"], bare_environment(tmp_path / "home"), place)
+    shutil.rmtree(tmp_path / "game")

@@ -17,16 +17,26 @@ from PIL import Image
 from PySide6.QtCore import QSettings
 
 import diorama
+from diorama.editor.build_game.build_files import BuildFile, ignore_progress
+from diorama.editor.build_game.bundled_python import elf
+from diorama.editor.build_game.game_build import BuildOptions
+from diorama.editor.build_game.output_folder import write_build
+from diorama.editor.build_game.remembered_options import remember_options, remembered_options
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.edited_scene import EditedScene
+from diorama.editor.explore.command.tape_folder import TapeFolder
+from diorama.editor.file_moves.gltf_uris import with_new_uris
 from diorama.editor.importers.history import RECORD_NAME
+from diorama.editor.inspector.custom_entries import choices_as_text, choices_from_text
 from diorama.editor.inspector.expressions import evaluate
 from diorama.editor.operations.clipboard import copy_text, paste
 from diorama.editor.persistence.recovery_copy import CopyWriter, RecoveryCopy
 from diorama.editor.settings.preferences import Preferences, load_preferences, save_preferences
 from diorama.editor.tabs.view_state import load_view_state, save_view_state
 from diorama.editor.tools.paint.tiles.stamp import Stamp
-from diorama.runtime.assets.dependencies import dependency_paths
+from diorama.panels.commands.shortcuts import ChosenShortcuts, default_shortcuts
+from diorama.panels.export.choices import ExportChoice, ExportChoices
+from diorama.runtime.assets.dependencies import dependency_names, dependency_paths
 from diorama.runtime.assets.fonts import read_font
 from diorama.runtime.assets.images import read_heightmap, read_image, read_texture
 from diorama.runtime.assets.library import AssetLibrary, fetch_asset
@@ -37,7 +47,9 @@ from diorama.runtime.assets.model_loader import read_model
 from diorama.runtime.assets.radiance import read_radiance
 from diorama.runtime.assets.sounds import encode_wav, read_sound
 from diorama.runtime.assets.text_image import render_text
+from diorama.runtime.export.exporter import ExportOptions
 from diorama.runtime.export.gltf.models.plain_glb import plain_glb
+from diorama.runtime.export.history import ExportHistory
 from diorama.runtime.game import Game
 from diorama.runtime.geometry.free_camera import free_camera
 from diorama.runtime.host.user_data import UserData
@@ -51,7 +63,7 @@ from diorama.runtime.scene.diagnostics import Diagnostics
 from diorama.runtime.scene.fields.grids import EncodedGrid
 from diorama.runtime.scene.fields.text import Color
 from diorama.runtime.scene.files import read_json
-from diorama.runtime.scene.game_file import GameFile
+from diorama.runtime.scene.game_file import MANIFEST_NAME, GameFile
 from diorama.runtime.scene.json_text import parse, serialize
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.project_file import PROJECT_FILE_NAME, scene_to_open
@@ -60,16 +72,19 @@ from tests.support import aseprite as ase
 from tests.support import clips, tiled_maps
 from tests.support.art import save_quarters
 from tests.support.documents import connected_level
+from tests.support.elf_files import small_library
 from tests.support.fonts import save_font
 from tests.support.fuzzing import is_deliberate
 from tests.support.gameplay import behavior_node
 from tests.support.gltf_source import varied_sources
+from tests.support.layered_levels import layered_level
 from tests.support.materials import write_material
 from tests.support.mutation import capped, mutated
 from tests.support.panoramas import radiance_bytes
 from tests.support.projects import ROLL, project
 from tests.support.scenes import ACTIONS, as_file, box, build, change, node, scene, write
 from tests.support.shaped_tiles import TILE_SET
+from tests.support.spaces import SPACE_3D
 
 CASES = 12  # of each kind, in one batch
 REFUSALS = (AssetError, EditError, SceneError)
@@ -235,6 +250,24 @@ def settings(folder):
 
 
 @kind
+def remembered_choices(folder):
+    """The user's shortcuts, and how a scene was last exported and built."""
+
+    def read(file):
+        QSettings().setValue(file.stem, text_of(file))
+        assert all(it.count() <= 4 for it in ChosenShortcuts().get("save") or [])
+        assert isinstance(remembered_options(edited_scene.document.file).title, str)
+        if choice := ExportChoices().of(edited_scene):
+            assert [type(it) for it in (*choice.options, choice.on_save)] == [str, type(folder), bool, bool, bool]
+
+    edited_scene = EditedScene.open(write(folder / "a.scene.json", scene()))
+    ChosenShortcuts().set("save", default_shortcuts("Ctrl+S; Ctrl+K, Shift+F2"))
+    remember_options(edited_scene.document.file, BuildOptions(folder / "game", "Game"))
+    ExportChoices().remember(edited_scene, ExportChoice(ExportOptions("godot", folder / "a.tscn")))
+    return saved(folder, {f"{key}.json": QSettings().value(key) for key in QSettings().allKeys()}), read
+
+
+@kind
 def game_file(folder):
     return saved(folder, {"game.json": GameFile("Game", "game", "a.scene.json", False).to_bytes()}), GameFile.read
 
@@ -244,6 +277,71 @@ def import_record(folder):
     source = tiled_maps.save_map(folder, tiled_maps.tile_set(), tiled_maps.layer())
     diorama.import_file(source, folder / "a.scene.json")
     return [folder / RECORD_NAME], lambda _: diorama.import_file(source, folder / "a.scene.json")
+
+
+@kind
+def export_record(folder):
+    def read(_):
+        history = ExportHistory()
+        assert not history.has_written(edited)
+        history.record([untouched])
+        assert ExportHistory().has_written(untouched)
+
+    edited, untouched = saved(folder, {"a.tscn": "first", "b.tscn": "second"})
+    ExportHistory().record([edited, untouched])
+    edited.write_text("edited")
+    return list((folder / "data").rglob("*.json")), read
+
+
+@kind
+def godot_project(folder):
+    """An export reads the layers' names from the project, and the UID from the scene that it replaces."""
+
+    def read(_):
+        diorama.export(level, output, format="godot")
+        text = output.read_text("utf-8")
+        assert re.fullmatch(r'\[gd_scene [\w= ]+( uid="uid://\w+")?\]', text.partition("\n")[0])
+        assert all(int(it) < 2**32 for it in re.findall(r"^collision_\w+ = (.*)", text, re.MULTILINE))
+
+    level, output = write(folder / "a.scene.json", layered_level(SPACE_3D, count=4)[0]), folder / "a.tscn"
+    diorama.export(level, output, format="godot")
+    names = (
+        '[layer_names]\n\n3d_physics/layer_2="foes"\n3d_physics/layer_32="w\\u0061lls"\n3d_physics/layer_7="\\"a\\""\n'
+    )
+    return saved(folder, {"project.godot": names, "a.tscn": '[gd_scene format=3 uid="uid://b1c2"]\n'}), read
+
+
+@kind
+def build_manifest(folder):
+    def read(_):
+        write_build(folder / "game", files, ignore_progress)
+        assert own.read_text() == "mine"
+
+    files = {"game": BuildFile.of(b"one"), "data/a.scene.json": BuildFile.of(b"two")}
+    write_build(folder / "game", files, ignore_progress)
+    (own,) = saved(folder, {"game/notes.txt": "mine"})
+    return [folder / "game" / MANIFEST_NAME], read
+
+
+@kind
+def elf_library(folder):
+    def read(file):
+        if elf.is_elf(file):
+            assert all(len(it) <= 4096 for it in (elf.soname(file), *elf.needed_libraries(file)))
+            assert len(elf.read_portable(file)) <= file.stat().st_size
+
+    return saved(folder, {"libsmall.so": small_library()}), read
+
+
+@kind
+def explored_tape(folder):
+    def read(_):
+        TapeFolder(folder / "tapes", level, ACTIONS, lambda _: None).replace_tapes([], is_complete=False)
+
+    level = write(folder / "a.scene.json", scene())
+    TapeFolder(folder / "tapes", level, ACTIONS, print).replace_tapes([("coin", Tape())], is_complete=True)
+    (tape,) = (folder / "tapes").iterdir()
+    return [tape.rename(tape.with_name("unchecked-1.tape.json"))], read
 
 
 @kind
@@ -270,13 +368,14 @@ def tile_cells(folder):
 
 @kind
 def typed_text(folder):
-    """Node paths, colours and arithmetic."""
+    """Node paths, colours, arithmetic and lists of choices."""
 
     def read(file):
         text = text_of(file)
         assert tree.find(text, tree.find("Hero")) in (None, *tree.root.walk())
         assert all(0 <= part <= 1 for part in parse_color(Color("#fff", "").read(text, ("color",), Diagnostics())))
         assert np.isfinite(evaluate(text) or 0)
+        assert choices_from_text(choices_as_text(choices := choices_from_text(text))) == choices
 
     tree = build(connected_level())
     texts = [
@@ -286,6 +385,7 @@ def typed_text(folder):
         "hsl(120, 50%, 50%)",
         "#a0b1c2",
         "-(1,5 + 2) / 3",
+        'key, "red, or ""blue""", gem',
     ]
     return saved(folder, {str(index): text for index, text in enumerate(texts)}), read
 
@@ -339,6 +439,21 @@ def gltf_buffer(folder):
 
 
 @kind
+def gltf_paths(folder):
+    """Moving a file rewrites the paths in a model that names it."""
+
+    def read(file):
+        if names := dependency_names(file):
+            content, found = with_new_uris(file.read_bytes(), {it: f"moved/{it}" for it in names})
+            (moved,) = saved(folder, {f"moved{file.suffix}": content})
+            assert dependency_names(moved) == [f"moved/{it}" if it in found else it for it in names]
+
+    text = json.dumps({"asset": {"version": "2.0"}, "buffers": [{"uri": "a%20b.bin"}], "images": [{"uri": "é.png"}]})
+    glb = struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text), len(text), b"JSON") + text.encode()
+    return saved(folder, {"a.gltf": text, "a.glb": glb}), read
+
+
+@kind
 def aseprite(folder):
     tiles = [ase.tileset(0, np.ones((2, 2, 2))), ase.layer(tileset=0, level=1), ase.tilemap_cel(1, [[1]])]
     layers = [ase.palette((255, 0, 0, 255), (0, 0, 255, 255)), ase.layer(group=True), *tiles, ase.layer(blend=12)]
@@ -388,7 +503,8 @@ def font(folder):
 
 
 @pytest.fixture
-def private_settings(themed, tmp_path):
+def private_settings(themed, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
 
 
@@ -457,6 +573,21 @@ def test_damaged_settings_get_their_defaults_and_the_others_are_kept(private_set
     load_view_state(edited_scene)
     assert edited_scene.locked == {edited_scene.tree.find("A").key}
     assert {pane: it.magnification for pane, it in edited_scene.remembered_cameras.items()} == {1: 3}
+
+
+def test_a_library_is_stripped_and_one_that_is_cut_off_is_refused_by_name(tmp_path):
+    library, cut_off = saved(tmp_path, {"a.so": small_library(), "b.so": small_library()[:-8]})
+    (stripped,) = saved(tmp_path, {"c.so": elf.read_portable(library)})
+    assert (elf.soname(stripped), elf.needed_libraries(stripped)) == ("libsmall.so.1", ["libc.so.6"])
+    assert stripped.stat().st_size < 0.7 * library.stat().st_size
+    for read in (elf.soname, elf.needed_libraries, elf.read_portable):
+        with pytest.raises(SceneError, match=r"b\.so: error: This program or library is damaged"):
+            read(cut_off)
+
+
+def test_a_path_that_is_not_utf_8_is_not_written_into_a_model():
+    content = b'{"images": [{"uri": "a.png"}]}'
+    assert with_new_uris(content, {"a.png": "caf\udce9/a.png"}) == (content, set())
 
 
 def test_a_colour_past_its_range_is_clamped():

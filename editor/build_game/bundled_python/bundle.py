@@ -10,7 +10,7 @@ from pathlib import Path
 
 from diorama.editor.build_game.build_files import BuildFile, BuildFiles, Progress, Source
 from diorama.editor.build_game.bundled_python.bytecode import compiled
-from diorama.editor.build_game.bundled_python.elf import is_elf, read_stripped, without_absolute_search_path
+from diorama.editor.build_game.bundled_python.elf import is_elf, read_portable
 from diorama.editor.build_game.bundled_python.interpreter import LIBRARIES_FOLDER, PACKAGES_FOLDER, interpreter_files
 from diorama.editor.build_game.bundled_python.launcher import PYTHON_FOLDER
 from diorama.editor.build_game.bundled_python.licenses import license_files
@@ -59,4 +59,4 @@ def _built_file(name: str, source: Source) -> BuildFile:
 
 
 def _read_binary(path: Path) -> bytes:
-    return without_absolute_search_path(read_stripped(path)) if is_elf(path) else path.read_bytes()
+    return read_portable(path) if is_elf(path) else path.read_bytes()

@@ -1,10 +1,17 @@
-"""Reads and strips Linux's 64-bit little-endian ELF binaries, so that a build needs no binutils."""
+"""Reads and strips Linux's 64-bit little-endian ELF binaries, so that a build needs no binutils.
+
+Each function raises SceneError for a binary that is damaged.
+"""
 
 import io
 import os
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
+
+from diorama.runtime.scene.problems import SceneError
 
 _MAGIC = b"\x7fELF\x02\x01"
 _PROGRAM_HEADER = struct.Struct("<IIQQQQQQ")
@@ -40,19 +47,22 @@ def is_elf(path: Path) -> bool:
 
 def needed_libraries(path: Path) -> list[str]:
     """Returns the names of the shared libraries that a binary links to directly."""
-    with path.open("rb") as stream:
+    with _refusing_damage(path), path.open("rb") as stream:
         return list(_dynamic_strings(stream, _DT_NEEDED).values())
 
 
 def soname(path: Path) -> str:
     """Returns the name by which other binaries link to a library."""
-    with path.open("rb") as stream:
+    with _refusing_damage(path), path.open("rb") as stream:
         return next(iter(_dynamic_strings(stream, _DT_SONAME).values()), path.name)
 
 
-def without_absolute_search_path(binary: bytes) -> bytes:
-    """Returns a binary that no longer looks for libraries in the folders of the machine that compiled it."""
-    for offset, folders in _dynamic_strings(io.BytesIO(binary), _DT_RPATH, _DT_RUNPATH).items():
+def read_portable(path: Path) -> bytes:
+    """Returns a stripped binary that no longer looks for libraries in the folders of the machine that compiled it."""
+    binary = read_stripped(path)
+    with _refusing_damage(path):
+        search_paths = _dynamic_strings(io.BytesIO(binary), _DT_RPATH, _DT_RUNPATH)
+    for offset, folders in search_paths.items():
         if "ORIGIN" not in folders:
             binary = binary[:offset] + _DYNAMIC_ENTRY.pack(_DT_CHECKSUM, 0) + binary[offset + _DYNAMIC_ENTRY.size :]
     return binary
@@ -63,6 +73,20 @@ def read_stripped(path: Path, cut_at: int = 0) -> bytes:
 
     If `cut_at` is an offset inside a segment, that segment ends there.
     """
+    with _refusing_damage(path):
+        return _stripped(path, cut_at)
+
+
+@contextmanager
+def _refusing_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (struct.error, ValueError, LookupError):
+        message = "This program or library is damaged. Install what it belongs to again, then build again."
+        raise SceneError.in_file(path, "bad-file", message) from None
+
+
+def _stripped(path: Path, cut_at: int) -> bytes:
     with path.open("rb") as stream:
         table_offset, segments = _read_segments(stream)
         segments = [it.cut(cut_at) for it in segments]
@@ -75,7 +99,7 @@ def read_stripped(path: Path, cut_at: int = 0) -> bytes:
             # patchelf puts segments after the debug information. They may move only by whole multiples of a page.
             shift += max(segment.offset - shift - len(content), 0) // alignment * alignment
             shifts.append((segment.offset, shift))
-            stream.seek(len(content) + shift)
+            _seek(stream, len(content) + shift)
             content += stream.read(max(segment.offset + segment.size - stream.tell(), 0))
     if len(content) > path.stat().st_size * (1 - _LEAST_SAVING):
         return path.read_bytes()
@@ -96,24 +120,36 @@ def _read_segments(stream: BinaryIO) -> tuple[int, list[_Segment]]:
     """Returns the offset of the program header table, and its entries."""
     header = stream.read(_HEADER_SIZE)
     (offset,), (count,) = struct.unpack_from("<Q", header, _E_PHOFF), struct.unpack_from("<H", header, _E_PHNUM)
+    _seek(stream, offset)
+    segments = [_Segment(*it) for it in _PROGRAM_HEADER.iter_unpack(stream.read(count * _PROGRAM_HEADER.size))]
+    _seek(
+        stream,
+        max((it.offset + it.size for it in segments if it.type in (_PT_LOAD, _PT_DYNAMIC) and it.size), default=0),
+    )
+    return offset, segments
+
+
+def _seek(stream: BinaryIO, offset: int) -> None:
+    """Raises ValueError if the offset lies outside the file."""
+    if not 0 <= offset <= stream.seek(0, os.SEEK_END):
+        raise ValueError(offset)
     stream.seek(offset)
-    return offset, [_Segment(*it) for it in _PROGRAM_HEADER.iter_unpack(stream.read(count * _PROGRAM_HEADER.size))]
 
 
 def _dynamic_strings(stream: BinaryIO, *tags: int) -> dict[int, str]:
     """Returns the strings that the dynamic section gives for these tags, by the offsets of their entries."""
     segments = _read_segments(stream)[1]
-    if not (dynamic := next((it for it in segments if it.type == _PT_DYNAMIC), None)):
+    if not (dynamic := next((it for it in segments if it.type == _PT_DYNAMIC and it.size), None)):
         return {}
     stream.seek(dynamic.offset)
     entries = list(_DYNAMIC_ENTRY.iter_unpack(stream.read(dynamic.size)))
     entries = entries[: [tag for tag, _ in entries].index(_DT_NULL)]
     address = dict(entries)[_DT_STRTAB]
-    holder = next(it for it in segments if it.type == _PT_LOAD and it.address <= address < it.address + it.size)
+    holder, *_ = (it for it in segments if it.type == _PT_LOAD and it.address <= address < it.address + it.size)
     strings = {}
     for index, (tag, position) in enumerate(entries):
         if tag in tags:
-            stream.seek(holder.offset + address - holder.address + position)
+            _seek(stream, holder.offset + address - holder.address + position)
             text = stream.read(_MAX_NAME_BYTES).partition(b"\0")[0]
             strings[dynamic.offset + index * _DYNAMIC_ENTRY.size] = os.fsdecode(text)
     return strings

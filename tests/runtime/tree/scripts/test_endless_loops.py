@@ -1,5 +1,6 @@
 """A script that does not return is interrupted, and its line is named."""
 
+import os
 import subprocess
 import sys
 import time
@@ -10,6 +11,7 @@ import diorama
 from diorama.runtime.nodes.core import watchdog
 from diorama.runtime.nodes.core.errors import GameError
 from diorama.runtime.nodes.core.guides import segments_from
+from tests.support.endless_loop import LOOP_ON_REQUEST, assert_loop_is_reported
 from tests.support.scenes import node, scene
 from tests.support.scripts import scripted_game, write_project
 
@@ -97,6 +99,13 @@ def test_one_slow_call_of_dioramas_own_does_not_count(tmp_path, monkeypatch):
         monkeypatch.setattr(game.tree, "find", slow_find)
         game.tick()
         assert game.tree.root.children[0].behavior.is_done
+
+
+@pytest.mark.parametrize("place", ["update", *(pytest.param(it, marks=pytest.mark.long) for it in ("ready", "import"))])
+def test_the_play_command_reports_a_loop_and_shows_it_once_there_is_a_window(tmp_path, place):
+    path = write_project(tmp_path, scene(node("Stuck", "Node3D", script={"name": "Stuck"})), LOOP_ON_REQUEST)
+    command = [sys.executable, "-m", "diorama", "play", path, "--scripts", tmp_path]
+    assert_loop_is_reported(command, dict(os.environ), place, in_dialog=place == "update")
 
 
 def test_nothing_is_interrupted_under_a_debugger(tmp_path):
