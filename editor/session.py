@@ -10,7 +10,6 @@ from diorama.editor.exploring.runner import ExploreRunner
 from diorama.editor.file_moves.mover import FileMover
 from diorama.editor.importers.built_in import BUILT_IN_IMPORTERS
 from diorama.editor.messages import Messages
-from diorama.editor.play.mesh_preparation import MeshPreparation
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.plugins.manager import PluginManager
 from diorama.editor.project.documents import ProjectDocuments
@@ -43,8 +42,7 @@ class Session:
         self.checks.background_fixes[ConcaveModel.id] = self.splitter.start
         self.plugins = PluginManager(self.scenes, self.play_mode, self.messages)
         self.assets.loaded.connect(self.checks.schedule)  # a model may have changed a collider
-        self.mesh_preparation = MeshPreparation(self.scenes, self.play_mode, self.assets.library)
-        self.assets.loaded.connect(self.mesh_preparation.schedule)
+        self.assets.loaded.connect(self.play_mode.preparation.invalidate)
         self.walkable = WalkableTracker(self.scenes)
         self.assets.loaded.connect(self.walkable.invalidate)
         self.explore = ExploreRunner(self.scenes, self.messages)
@@ -54,7 +52,7 @@ class Session:
         self.walkable.close()
         self.explore.close()
         self.play_mode.stop()
-        self.mesh_preparation.close()
+        self.play_mode.preparation.close()
         self.splitter.cancel()
         self.scenes.commit_pending()
         for part in (self.plugins, self.checks, self.toolbox, self.assets, self.view_options, self.scenes):

@@ -1,5 +1,6 @@
 """Runs long work in short slices between turns of the event loop, so that the window stays responsive."""
 
+import gc
 import time
 from collections.abc import Iterator
 
@@ -9,6 +10,15 @@ from PySide6.QtGui import QGuiApplication
 SLICE_SECONDS = 0.004
 
 _MODAL_RETRY_MILLISECONDS = 100
+
+
+def promote_objects() -> None:
+    """Moves all objects to the garbage collector's oldest generation, which takes no time.
+
+    The collector would otherwise visit each node of a new tree twice, in the middle of some slice.
+    """
+    gc.freeze()
+    gc.unfreeze()
 
 
 class TimeSlicer(QObject):

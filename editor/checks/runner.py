@@ -1,6 +1,5 @@
 """Keeps the diagnostics of the current scene up to date, and applies their quick fixes."""
 
-import gc
 from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -10,7 +9,7 @@ from diorama.editor.checks.check import Check
 from diorama.editor.checks.incremental import IncrementalChecker
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.tabs.open_scenes import OpenScenes
-from diorama.editor.time_slicer import TimeSlicer
+from diorama.editor.time_slicer import TimeSlicer, promote_objects
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.tree.validation import SceneDiagnostic
 
@@ -106,7 +105,7 @@ class CheckRunner(QObject):
     def _checker(self) -> IncrementalChecker:
         edited_scene = self._scenes.current
         if edited_scene not in self._checkers:
-            _promote_objects()
+            promote_objects()
             self._checkers[edited_scene] = IncrementalChecker(edited_scene.physics, self.rules)
         return self._checkers[edited_scene]
 
@@ -138,12 +137,3 @@ class CheckRunner(QObject):
     def _forget(self, edited_scene: EditedScene) -> None:
         if checker := self._checkers.pop(edited_scene, None):
             checker.close()
-
-
-def _promote_objects() -> None:
-    """Moves all objects to the garbage collector's oldest generation, which takes no time.
-
-    The collector would otherwise visit each node of a newly opened scene twice, in the middle of some slice.
-    """
-    gc.freeze()
-    gc.unfreeze()

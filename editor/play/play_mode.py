@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import closing
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,6 +11,8 @@ from diorama.editor.document.scene_access import SceneAccess
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.play.play_changes import PlayModeChanges
 from diorama.editor.play.play_session import PlaySession
+from diorama.editor.play.preparation.prepared_game import can_prepare
+from diorama.editor.play.preparation.scheduler import GamePreparation
 from diorama.editor.play.replay.monitors import Monitors
 from diorama.editor.play.replay.watches import Watch
 from diorama.editor.play.scene_snapshot import snapshot_builder, unsaved_prefabs
@@ -32,6 +35,8 @@ class PlayMode(QObject):
         self.monitors = Monitors()
         self._changes: dict[EditedScene, PlayModeChanges] = {}
         self._watches: defaultdict[EditedScene, list[Watch]] = defaultdict(list)
+        self.preparation = GamePreparation(scenes, checks)
+        self.changed.connect(lambda: self.preparation.set_playing(self.run is not None))
         scenes.about_to_switch.connect(self.stop)
         scenes.closed.connect(self._forget)
 
@@ -62,8 +67,20 @@ class PlayMode(QObject):
         self.stop()
         self.about_to_start.emit()
         edited_scene, changes, watches = self._scenes.current, self.changes, self.watches
+        prepared = self.preparation.take()  # first, since reloading scripts counts as an edit
+        edited_scene.reload_scripts(force=True)
+        is_checked = self._is_game_checked()  # only now, for the same reason
+        if prepared and can_prepare(edited_scene, self._scenes.all):
+
+            def start() -> PlaySession:
+                with closing(prepared):
+                    tree = prepared.finish()
+                    return PlaySession(edited_scene, changes, tree, tape, watches, is_checked, prepared.stage)
+
+            return start
+        if prepared:
+            prepared.close()
         build = snapshot_builder(edited_scene, self._scenes.all)
-        is_checked = self._is_game_checked()  # only now, since reloading scripts makes the checks out of date
         return lambda: PlaySession(edited_scene, changes, build(), tape, watches, is_checked)
 
     def set_run(self, run: PlaySession) -> None:

@@ -14,6 +14,7 @@ from diorama.editor.play.replay.watches import Watch
 from diorama.editor.play.scene_snapshot import snapshot_builder
 from diorama.runtime.game import Game
 from diorama.runtime.game.live_edits import editable_props
+from diorama.runtime.game.prepared_stage import PreparedStage
 from diorama.runtime.game.tape_recorder import record_tape
 from diorama.runtime.input.tape import Tape
 from diorama.runtime.nodes.core.node import Node
@@ -33,6 +34,7 @@ class PlaySession:
         start: Tape | None = None,
         watches: list[Watch] | None = None,
         is_checked: bool = False,
+        prepared: PreparedStage | None = None,
     ) -> None:
         """Starts a game that replays the steps of `start`, and then takes the player's input.
 
@@ -41,7 +43,7 @@ class PlaySession:
         self._edited_scene = edited_scene
         self._play_changes = play_changes or PlayModeChanges(edited_scene)
         self._first_tree = tree or snapshot_builder(edited_scene)()
-        game = self.game = Game(self._first_tree, start, is_checked)
+        game = self.game = Game(self._first_tree, start, is_checked, prepared)
         if game.start.steps:
             game.input.replay(game.start.events, until=game.start.steps)
         self.tape = record_tape(game)

@@ -21,6 +21,7 @@ from diorama.runtime.render.debug_draw_options import DebugLayer
 from diorama.runtime.scene.problems import SceneError
 
 _PROGRESS_DELAY_MILLISECONDS = 300
+_RELEASE_DELAY_MILLISECONDS = 350  # the editor is drawn first, and the next game is prepared afterwards
 
 
 class PlayController(QObject):
@@ -173,7 +174,7 @@ class PlayController(QObject):
             if play.is_replaying:
                 play.game.after_tick.append(self._pause_at_end_of_tape)
         else:
-            QTimer.singleShot(0, self, self._release_memory)
+            QTimer.singleShot(_RELEASE_DELAY_MILLISECONDS, self, self._release_memory)
             self._session.messages.logged.emit("Stopped", False)
         self.changed.emit()
 

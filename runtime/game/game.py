@@ -9,6 +9,7 @@ from typing import TypeVar, cast
 from diorama.runtime.game.autoload_state import AutoloadState
 from diorama.runtime.game.callbacks import CallbackDispatcher
 from diorama.runtime.game.live_edits import apply_change
+from diorama.runtime.game.prepared_stage import PreparedStage
 from diorama.runtime.game.stage import Stage
 from diorama.runtime.geometry.camera_view import CameraView
 from diorama.runtime.geometry.rotations import Array
@@ -46,11 +47,17 @@ class Game:
     _stage: Stage | None
     _pick_cache: dict[Size, Node | None]
 
-    def __init__(self, tree: SceneTree, start: Tape | None = None, is_checked: bool = False) -> None:
+    def __init__(
+        self,
+        tree: SceneTree,
+        start: Tape | None = None,
+        is_checked: bool = False,
+        prepared: PreparedStage | None = None,
+    ) -> None:
         """Takes over a freshly built tree. `start` gives the seed, set-up and stored data, and is not replayed.
 
         Raises SceneError if the scene has errors, and GameError if a node fails to start. With `is_checked`, the caller
-        knows that there are no errors, and they are not looked for.
+        knows that there are no errors, and they are not looked for. `prepared` is what the editor has built ahead.
         """
         self.start = start or Tape()
         self.random = random.Random(self.start.seed)
@@ -68,7 +75,7 @@ class Game:
         self._pending_edits: list[TapeEvent] = []
         self._next_scene: tuple[SceneTree, Callable[[Game], None] | None] | None = None
         self._autoloads = AutoloadState()
-        self._set_tree(_prepare_for_play(tree, is_checked))
+        self._set_tree(_prepare_for_play(tree, is_checked), prepared)
         try:
             for edit in self.start.setup:
                 apply_change(tree, edit)
@@ -218,13 +225,16 @@ class Game:
             apply_change(self.tree, change)
             self.physics.sync()
 
-    def _set_tree(self, tree: SceneTree) -> None:
+    def _set_tree(self, tree: SceneTree, prepared: PreparedStage | None = None) -> None:
         self.tree = tree
+        physics = prepared.take_physics() if prepared else None
         self._autoloads.enter_level(tree)
         self.is_time_running = True  # when off, `update` and input go on without physics
-        self.physics = tree.physics = PhysicsWorld(tree, simulate=True)
+        self.physics = tree.physics = physics or PhysicsWorld(tree, simulate=True)
         self.input.set_actions(tree.settings["input"])
-        self._stage = None if tree.camera else Stage(self.physics, editing=False)  # frames the starting layout
+        self._stage = None
+        if prepared or not tree.camera:  # with no camera, the stage frames the starting layout
+            self._stage = Stage(self.physics, editing=False, draw_list=prepared.draw_list if prepared else None)
         self._pick_cache = {}
         self._shared: dict[type, object] = {}
         self._callbacks = CallbackDispatcher(self)

@@ -15,10 +15,10 @@ from diorama.runtime.tree.drawing.mesh_picking import mesh_hits
 
 
 class Stage:
-    def __init__(self, physics: PhysicsWorld, editing: bool) -> None:
+    def __init__(self, physics: PhysicsWorld, editing: bool, draw_list: DrawList | None = None) -> None:
         self.tree = physics.tree
         self.physics = physics
-        self.draw_list = DrawList(self.tree, editing)
+        self.draw_list = draw_list or DrawList(self.tree, editing)
         self._initial_bounds = None if editing or self.tree.camera else self.world_bounds()
         self._fallback_views: dict[Size, View] = {}
 

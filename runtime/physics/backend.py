@@ -17,6 +17,7 @@ from diorama.runtime.geometry.shapes import Shape
 from diorama.runtime.nodes.physics.bodies import DEFAULT_FRICTION
 from diorama.runtime.nodes.physics.collision_layers import CollisionFilter
 from diorama.runtime.nodes.physics.joints import JointType
+from diorama.runtime.scene.steps import Steps, run_to_end
 
 SLEEP_METRES_PER_SECOND = 0.02
 SLEEP_SECONDS = 2.0  # Bullet's value, which can't be changed
@@ -128,8 +129,11 @@ class PhysicsBackend(ABC):
     @abstractmethod
     def step(self, dt: float, iterations: int) -> None: ...
 
+    def add(self, bodies: Sequence[BodySpec]) -> list[int]:
+        return run_to_end(self.add_in_steps(bodies))
+
     @abstractmethod
-    def add(self, bodies: Sequence[BodySpec]) -> list[int]: ...
+    def add_in_steps(self, bodies: Sequence[BodySpec]) -> Steps[list[int]]: ...
 
     @abstractmethod
     def remove(self, body: int) -> None:

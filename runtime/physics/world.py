@@ -33,8 +33,9 @@ class PhysicsWorld(PhysicsSync):
     Without `simulate` it only answers queries: it writes nothing back and emits no signal.
     """
 
-    def __init__(self, tree: SceneTree, simulate: bool) -> None:
-        super().__init__(tree, simulate)
+    def __init__(self, tree: SceneTree, simulate: bool, in_steps: bool = False) -> None:
+        """With `in_steps`, it can't be used until the caller has run `initial_steps`."""
+        super().__init__(tree, simulate, in_steps)
         self.triggers = TriggerMonitor(tree, self._colliders)
         self._stepper.between_substeps = lambda: self.triggers.note_substep_contacts(self._colliders)
         self.crushes = Crushes(self)

@@ -100,6 +100,12 @@ class SceneTree:
         nodes = (node for nodes in groups for node in nodes if not node.is_template)
         return [node.behavior for node in nodes if isinstance(node.behavior, wanted)]
 
+    def sort_behaviors(self) -> None:
+        """Lists the behaviours in the order that a new tree would, after some nodes have been given theirs."""
+        self._by_behavior = {}
+        for node in self.nodes.values():
+            self._index_behavior(node)
+
     def is_keyframed(self, node: Node) -> bool:
         """Returns whether a clip of an AnimationPlayer moves, turns or scales the node itself."""
         return self._keyframes.moves(node)

@@ -76,10 +76,10 @@ def measured(title):
 
 
 def wait_until_idle(window):
-    """Waits for the checks, the thumbnails, the next game's colliders, and the last frame, which is antialiased."""
+    """Waits for the checks, the thumbnails, the next game, and the last frame, which is antialiased."""
     session = window.session
     wait_until(lambda: session.checks.is_up_to_date and not window.assets.files.thumbnails.is_busy)
-    wait_until(lambda: not session.mesh_preparation.is_busy)
+    wait_until(lambda: not session.play_mode.preparation.is_busy)
     wait(1)
 
 

@@ -28,6 +28,7 @@ SCRIPT_PREFIX = "script."  # marks a behaviour's prop wherever a node's prop cou
 TEMPLATE_CHANGE = "template"  # reported in place of a prop's name when `is_template` changes
 
 _PLAIN_TYPES = (str, bool, int)
+_MAX_QUICK_ELEMENTS = 1000
 
 
 class NodeKey(NamedTuple):
@@ -286,6 +287,11 @@ def script_nodes_of(node: Node) -> list[Node]:
 def behaviors_of(node: Node) -> list[Behavior]:
     """Returns a node's own behaviour, and then its extra ones."""
     return [it.behavior for it in script_nodes_of(node) if it.behavior]
+
+
+def is_slow_to_generate(node: Node) -> bool:
+    """Returns whether making the node's mesh or collider may take longer than a frame or two."""
+    return node.generated_element_count > _MAX_QUICK_ELEMENTS
 
 
 def depth_of(node: Node | None) -> int:

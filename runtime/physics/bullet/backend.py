@@ -28,6 +28,7 @@ from diorama.runtime.physics.bullet.queries import BulletQueries
 from diorama.runtime.physics.bullet.seams.smoother import SeamSmoother
 from diorama.runtime.physics.bullet.shapes import ShapeCache
 from diorama.runtime.scene.progress import poll_cancel
+from diorama.runtime.scene.steps import Steps
 
 SOLVER_SETTINGS = {
     "warmStartingFactor": 0.85,
@@ -36,6 +37,7 @@ SOLVER_SETTINGS = {
     "deterministicOverlappingPairs": 1,
 }
 
+_BODIES_PER_STEP = 1000
 _DEAD_SHAPE_BYTES = 32 * 2**20
 _TOUCHING_THRESHOLD = 1e-4
 _ZERO_VELOCITY = ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
@@ -94,7 +96,7 @@ class BulletBackend(BulletQueries):
         self.gravity = gravity
         self.client.setGravity(*gravity)
 
-    def add(self, bodies: Sequence[BodySpec]) -> list[int]:
+    def add_in_steps(self, bodies: Sequence[BodySpec]) -> Steps[list[int]]:
         """Creates bodies. Those that differ only in position are made in one call, which is many times faster."""
         alike: dict[tuple[Shape, MotionType, float, tuple[float, ...]], list[int]] = {}
         for index, (shape, motion_type, pose, params) in enumerate(bodies):
@@ -107,18 +109,22 @@ class BulletBackend(BulletQueries):
             if self.reports_progress:
                 poll_cancel()
             shape_id = self.shapes.acquire(shape, len(indices))
-            numbers = self.client.add_bodies(
-                [bodies[index].pose[:3] for index in indices],
-                baseMass=mass,
-                baseCollisionShapeIndex=shape_id,
-                baseOrientation=rotation,
-                useMaximalCoordinates=not _is_multibody(shape, motion_type),
-            )
+            numbers = []
+            for start in range(0, len(indices), _BODIES_PER_STEP):
+                yield
+                numbers += self.client.add_bodies(
+                    [bodies[index].pose[:3] for index in indices[start : start + _BODIES_PER_STEP]],
+                    baseMass=mass,
+                    baseCollisionShapeIndex=shape_id,
+                    baseOrientation=rotation,
+                    useMaximalCoordinates=not _is_multibody(shape, motion_type),
+                )
             for index, body in zip(indices, numbers, strict=True):
                 made[index] = body
                 self._register(
                     body, BulletBody(shape, shape_id, motion_type, BodyParams(mass=mass)), bodies[index].params
                 )
+                yield
         return made
 
     def remove(self, body: int) -> None:

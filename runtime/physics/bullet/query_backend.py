@@ -11,6 +11,7 @@ from diorama.runtime.physics.backend import BodySpec, ContactPoint
 from diorama.runtime.physics.bullet.backend import BulletBackend
 from diorama.runtime.physics.bullet.client import BulletClient
 from diorama.runtime.physics.bullet.shapes import ShapeCache
+from diorama.runtime.scene.steps import Steps, run_to_end
 
 MIN_DEFERRED_TRIANGLES = 200
 
@@ -26,9 +27,9 @@ class BulletQueryBackend(BulletBackend):
         super().__init__(ShapeCache(BulletClient(), smooths_edges=False))
         self.unbuilt: set[int] = set()
 
-    def add(self, bodies: Sequence[BodySpec]) -> list[int]:
+    def add_in_steps(self, bodies: Sequence[BodySpec]) -> Steps[list[int]]:
         stand_ins = {shape: _stand_in(shape) for shape in {it.shape for it in bodies}}
-        made = super().add([it._replace(shape=stand_ins[it.shape]) for it in bodies])
+        made = yield from super().add_in_steps([it._replace(shape=stand_ins[it.shape]) for it in bodies])
         for body, spec in zip(made, bodies, strict=True):
             if self.bodies[body].shape != spec.shape:
                 self.bodies[body].shape = spec.shape
@@ -79,7 +80,7 @@ class BulletQueryBackend(BulletBackend):
             record = self.bodies[body]
             spec = BodySpec(record.shape, record.motion_type, self.poses([body])[0].tolist(), record.params)
             self.remove(body)
-            made = super().add([spec])
+            made = run_to_end(super().add_in_steps([spec]))
             assert made == [body]
 
 

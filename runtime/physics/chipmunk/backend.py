@@ -41,6 +41,7 @@ from diorama.runtime.physics.chipmunk.tile_queries import TileQueries
 from diorama.runtime.physics.chipmunk.tile_sectors import MapPose
 from diorama.runtime.physics.chipmunk.tile_streaming import TileStreamer
 from diorama.runtime.physics.filter_bits import FilterBitTable
+from diorama.runtime.scene.steps import Steps
 
 MIN_BOUNCE_SPEED = 30.0
 
@@ -113,8 +114,12 @@ class ChipmunkBackend(ChipmunkQueries):
         self._space.step(dt)
         self._cached_states = None
 
-    def add(self, bodies: Sequence[BodySpec]) -> list[int]:
-        return [self._add(*body) for body in bodies]
+    def add_in_steps(self, bodies: Sequence[BodySpec]) -> Steps[list[int]]:
+        made = []
+        for body in bodies:
+            made.append(self._add(*body))
+            yield
+        return made
 
     def _add(self, shape: Shape, motion_type: MotionType, pose: Sequence[float], params: BodyParams) -> int:
         body = pymunk.Body(body_type=_BODY_TYPES[motion_type])

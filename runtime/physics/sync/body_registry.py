@@ -16,6 +16,7 @@ from diorama.runtime.nodes.physics.collision_layers import Layers
 from diorama.runtime.physics.backend import BodyParams, BodySpec, MotionType, PhysicsBackend
 from diorama.runtime.physics.collision_object import CollisionObject
 from diorama.runtime.physics.rounded_box import RoundedBox
+from diorama.runtime.scene.steps import Steps, run_to_end
 
 BODY_KINDS = list(BodyKind)  # a wireframe's instance data holds its kind's index in this list, after its colour
 WIREFRAME_COLORS = {
@@ -71,16 +72,16 @@ class BodyRegistry:
         altered, self._altered_slots = self._altered_slots, set()
         return altered
 
-    def add(self, shaped: list[tuple[Body, PlacedShape]]) -> None:
+    def add(self, shaped: list[tuple[Body, PlacedShape]]) -> Steps[None]:
         if not shaped:
             return
-        poses = _target_poses(shaped).tolist()
-        specs = [
-            BodySpec(placed.shape, _MOTION_TYPES[node.kind], pose, _body_params(node))
-            for (node, placed), pose in zip(shaped, poses, strict=True)
-        ]
+        specs = []
+        for (node, placed), pose in zip(shaped, _target_poses(shaped).tolist(), strict=True):
+            specs.append(BodySpec(placed.shape, _MOTION_TYPES[node.kind], pose, _body_params(node)))
+            yield
+        bodies = yield from self.backend.add_in_steps(specs)
         added = []
-        for (node, placed), spec, body in zip(shaped, specs, self.backend.add(specs), strict=True):
+        for (node, placed), spec, body in zip(shaped, specs, bodies, strict=True):
             slot, serial = self.poses.allocate(), next(self._serials)
             collider = CollisionObject(node, placed, spec.motion_type, spec.params, body, slot, serial, spec.pose[:3])
             self.by_node[node] = self.by_body[body] = self.by_slot[slot] = collider
@@ -89,6 +90,7 @@ class BodyRegistry:
             self._update_wireframe(collider)
             self.mark_altered(collider)
             added.append(collider)
+            yield
         self.read_back(added, blend=False)
         if self.has_stepped:
             for collider in added:
@@ -235,7 +237,7 @@ class BodyRegistry:
             self.discard(node)
         self.backend.close()
         self.backend = backend
-        self.add(shaped)
+        run_to_end(self.add(shaped))
 
     def _update_wireframe(self, collider: CollisionObject) -> None:
         wireframe, scale = collider.placed.shape.wireframe()

@@ -21,6 +21,7 @@ from diorama.runtime.physics.sync.body_registry import BodyRegistry, written_vel
 from diorama.runtime.physics.sync.joint_registry import JointRegistry
 from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.progress import poll_cancel
+from diorama.runtime.scene.steps import Steps, run_to_end
 from diorama.runtime.tree.observer import TreeObserver
 from diorama.runtime.tree.scene_tree import SceneTree
 
@@ -42,7 +43,7 @@ def _new_backend(dimension: int, simulate: bool) -> PhysicsBackend:
 
 
 class PhysicsSync(TreeObserver):
-    def __init__(self, tree: SceneTree, simulate: bool) -> None:
+    def __init__(self, tree: SceneTree, simulate: bool, in_steps: bool = False) -> None:
         self.tree = tree
         self.simulate = simulate
         self._colliders = BodyRegistry(_new_backend(tree.dimension, simulate))
@@ -57,12 +58,20 @@ class PhysicsSync(TreeObserver):
         self._seen_version = 0
         self.settings_changed()
         tree.add_observer(self)
-        self.sync()
+        self.initial_steps = self._sync_steps()
+        if not in_steps:
+            run_to_end(self.initial_steps)
 
     def close(self) -> None:
         if self in self.tree.observers:
             self.tree.observers.remove(self)
             self._colliders.backend.close()
+
+    def dismantle(self) -> None:
+        """Closes the world and breaks its cycles, which frees it at once. Nothing may use it again."""
+        self.close()
+        for part in (self._colliders.backend, self._colliders, self):
+            vars(part).clear()
 
     @property
     def colliders(self) -> BodyRegistry:
@@ -170,17 +179,22 @@ class PhysicsSync(TreeObserver):
 
     def sync(self) -> None:
         if self._dirty_shapes:
-            self._sync_shapes()
+            run_to_end(self._sync_shapes())
         if self.tree.poses.version != self._seen_version:
             self._sync_poses()
 
-    def _sync_shapes(self) -> None:
+    def _sync_steps(self) -> Steps[None]:
+        yield from self._sync_shapes()
+        self.sync()
+
+    def _sync_shapes(self) -> Steps[None]:
         colliders = self._colliders
         shaped = []
         velocities = {}
         pending, self._dirty_shapes = self._dirty_shapes, {}
         for node in pending:
             poll_cancel()
+            yield
             inert = node.has_forbidden_shape or (self.simulate and node.is_template)
             placed = None if inert else node.shape()
             existing = colliders.by_node.get(node)
@@ -197,19 +211,20 @@ class PhysicsSync(TreeObserver):
                 shaped.append((node, placed))
         if not colliders.by_node:
             self._seen_version = self.tree.poses.version  # new bodies start where the tree has them
-        self._add(shaped)
+        yield from self._add(shaped)
         for node, velocity in velocities.items():
             colliders.backend.set_velocity(colliders.by_node[node].body, *velocity)
+            yield
         if colliders.backend.needs_restart and not self.simulate:
             colliders.replace_backend(_new_backend(self.tree.dimension, simulate=False))
             self.settings_changed()
 
-    def _add(self, shaped: list[tuple[Body, PlacedShape]]) -> None:
+    def _add(self, shaped: list[tuple[Body, PlacedShape]]) -> Steps[None]:
         """The editor's world reports progress between batches. A game's takes them at once, to choose their order."""
         size = max(len(shaped), 1) if self.simulate else _BATCH_BODIES
         for start in range(0, len(shaped), size):
             poll_cancel()
-            self._colliders.add(shaped[start : start + size])
+            yield from self._colliders.add(shaped[start : start + size])
 
     def _sync_poses(self) -> None:
         poses = self.tree.poses

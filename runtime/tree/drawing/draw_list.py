@@ -10,13 +10,14 @@ from diorama.runtime.geometry.instances import SINGLE_COPY, InstanceTable, copy_
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.view import View
-from diorama.runtime.nodes.core.node import Node, depth_of
+from diorama.runtime.nodes.core.node import Node, depth_of, is_slow_to_generate
 from diorama.runtime.nodes.solids.solid import Solid3D
 from diorama.runtime.nodes.visual.meshes import Visual
 from diorama.runtime.nodes.visual.parallax import Parallax2D
 from diorama.runtime.nodes.visual.shared_material import MATERIAL_FILE_PROP
 from diorama.runtime.scene.fields.affects import Affects
 from diorama.runtime.scene.progress import poll_cancel
+from diorama.runtime.scene.steps import Steps, run_to_end
 from diorama.runtime.tree.observer import TreeObserver
 from diorama.runtime.tree.scene_tree import SceneTree
 
@@ -55,7 +56,8 @@ class _VisualPart(NamedTuple):
 class DrawList(TreeObserver):
     """A tree's meshes in batches. With `editing`, it also holds markers, and shows templates as translucent."""
 
-    def __init__(self, tree: SceneTree, editing: bool) -> None:
+    def __init__(self, tree: SceneTree, editing: bool, in_steps: bool = False) -> None:
+        """With `in_steps`, it is empty until the caller has run `initial_steps`. Slow nodes wait for `meshes`."""
         self.tree = tree
         self.editing = editing
         self._meshes: InstanceTable[MeshKey, Node] = InstanceTable()
@@ -65,7 +67,10 @@ class DrawList(TreeObserver):
         self.markers: InstanceTable[str, Node] = InstanceTable()
         self._draw_order: Array | None = None
         self._parallax_layers: tuple[list[Parallax2D], Array] | None = None
-        tree.add_observer(self)
+        self.initial_steps = self._refresh_subtree(tree.root, skips_slow_nodes=in_steps)
+        tree.observers.append(self)
+        if not in_steps:
+            run_to_end(self.initial_steps)
         tree.panorama.start_loading()
 
     @property
@@ -116,7 +121,7 @@ class DrawList(TreeObserver):
 
     def added(self, top: Node) -> None:
         self._draw_order = self._parallax_layers = None
-        self._refresh_subtree(top)
+        run_to_end(self._refresh_subtree(top))
 
     def moved(self, top: Node, old_parent: Node) -> None:
         self.added(top)
@@ -137,7 +142,7 @@ class DrawList(TreeObserver):
         if effects is Affects.NOTHING or effects is Affects.POSE:  # rows are drawn with the pose table's matrices
             return
         if Affects.VISIBILITY in effects:
-            self._refresh_subtree(node)
+            run_to_end(self._refresh_subtree(node))
         elif Affects.DRAW_ORDER in effects:
             self._draw_order = None
         elif Affects.VISUAL in effects and isinstance(node, Solid3D):  # built once, after all that change together
@@ -151,14 +156,19 @@ class DrawList(TreeObserver):
     def _hides_subtree(self, node: Node) -> bool:
         return not self.editing if node.is_template else node.hides_subtree
 
-    def _refresh_subtree(self, top: Node) -> None:
+    def _refresh_subtree(self, top: Node, skips_slow_nodes: bool = False) -> Steps[None]:
         pending = [(top, not top.parent or self._is_visible(top.parent))]
         while pending:
             poll_cancel()
             node, shown = pending.pop()
             shown = shown and not self._hides_subtree(node)
-            self._refresh(node, shown)
+            if skips_slow_nodes and shown and is_slow_to_generate(node):
+                self._shown.add(node)
+                self._dirty[node] = None
+            else:
+                self._refresh(node, shown)
             pending += [(child, shown) for child in node.children]
+            yield
 
     def _refresh(self, node: Node, shown: bool) -> None:
         self._dirty.pop(node, None)

@@ -16,6 +16,7 @@ from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import raise_if_cancelled
 from diorama.runtime.scene.scene_file import MAX_NODES, SceneFile
+from diorama.runtime.scene.steps import Steps, run_to_end
 from diorama.runtime.scene.urls import INNER_OVERRIDES
 from diorama.runtime.scene.values import same_value
 from diorama.runtime.tree.loading.changed_props import changed_plain_props
@@ -62,10 +63,12 @@ class TreeBuilder:
         project: Project | None = None,
         handle_of: HandleOf | None = None,
         readings: dict[NodeKey, NodeReading] | None = None,
+        in_steps: bool = False,
     ) -> None:
         """Builds the tree. `handle_of` returns a raw node's handle. Raises SceneError only past the size limits.
 
-        A node that is in `readings` is built from that, and its JSON is not read.
+        A node that is in `readings` is built from that, and its JSON is not read. With `in_steps`, the tree has no
+        nodes until the caller has run `initial_steps`.
         """
         self.project = project or Project()
         self.project.check_size_limits(scene)
@@ -76,9 +79,9 @@ class TreeBuilder:
         self._node_count = 0
         self._bulk_left: float = MAX_ELEMENTS
         self._readings = readings or {}
-        self.tree.set_root(self._build(scene.data["root"], self.tree.scope, None, None, depth=1))
-        self._readings = {}
-        self._bulk_left = math.inf  # later edits are never stopped halfway. A check warns of the size instead.
+        self.initial_steps = self._build_tree()
+        if not in_steps:
+            run_to_end(self.initial_steps)
 
     def build_again(self) -> SceneTree:
         """Builds a new tree of the same scene, whose nodes have the same keys."""
@@ -100,7 +103,7 @@ class TreeBuilder:
         """Builds and attaches a node that has been added to the prefab of `scope`."""
         self._node_count = len(self.tree.nodes)
         key = NodeKey(parent.key.handle, (*parent.key.inner, index))
-        self.tree.attach(self._build(raw, scope, parent, key, depth_of(parent) + 1), parent, index)
+        self.tree.attach(run_to_end(self._build(raw, scope, parent, key, depth_of(parent) + 1)), parent, index)
 
     def spawn(self, raw: Json, parent: Node) -> Node:
         self._handle_of = lambda _: self.spawned_key().handle
@@ -125,7 +128,7 @@ class TreeBuilder:
         self._node_count = 1
         node.sources = node.sources[:1]
         self.refresh(node)
-        for index, child in enumerate(self._build_children(node, depth=1)):
+        for index, child in enumerate(run_to_end(self._build_children(node, depth=1))):
             self.tree.attach(child, node, index)
 
     def refresh(self, node: Node) -> None:
@@ -185,14 +188,31 @@ class TreeBuilder:
                 self.refresh(node)
         return retyped
 
+    def add_scripts(self, project: Project) -> None:
+        """Moves a tree that was built without scripts to a project with them, which must define none of its types."""
+        self.project = project
+        with self.tree.batch():
+            for node in self.tree.root.walk():
+                has_own_script = node.script and not is_reserved_class_name(node.script)
+                if has_own_script or isinstance(node, PlaceholderNode) or not node.parent:  # the root reports failures
+                    self.refresh(node)
+        self.tree.sort_behaviors()
+
+    def _build_tree(self) -> Steps[None]:
+        scope = self.tree.scope
+        root = yield from self._build(scope.file.data["root"], scope, None, None, depth=1)
+        self.tree.set_root(root)
+        self._readings = {}
+        self._bulk_left = math.inf  # later edits are never stopped halfway. A check warns of the size instead.
+
     def _reread(self, node: Node) -> _ParsedNode:
         return self._read(node.sources[0].raw, node.sources[0].scope, node.sources)
 
     def _build_under(self, parent: Node, raw: Json, in_place_of: Node | None = None) -> Node:
         self._node_count = len(self.tree.nodes) - (sum(1 for _ in in_place_of.walk()) if in_place_of else 0)
-        return self._build(raw, self.tree.scope, parent, None, depth=depth_of(parent) + 1)
+        return run_to_end(self._build(raw, self.tree.scope, parent, None, depth=depth_of(parent) + 1))
 
-    def _build(self, raw: Json, scope: SceneScope, parent: Node | None, key: NodeKey | None, depth: int) -> Node:
+    def _build(self, raw: Json, scope: SceneScope, parent: Node | None, key: NodeKey | None, depth: int) -> Steps[Node]:
         self._node_count += 1
         raise_if_cancelled()
         if depth > MAX_DEPTH or self._node_count > MAX_NODES:
@@ -212,16 +232,17 @@ class TreeBuilder:
             )
         for name in node.values:
             node.sync_prop(name)
-        node.children += self._build_children(node, depth)
+        yield
+        node.children += yield from self._build_children(node, depth)
         return node
 
-    def _build_children(self, node: Node, depth: int) -> list[Node]:
+    def _build_children(self, node: Node, depth: int) -> Steps[list[Node]]:
         """A prefab's children come before those that an instance adds."""
         children: list[Node] = []
         for raw, scope, _ in reversed(node.sources):
             for child in raw.get("children", ()):
                 key = None if scope is self.tree.scope else NodeKey(node.key.handle, (*node.key.inner, len(children)))
-                children.append(self._build(child, scope, node, key, depth + 1))
+                children.append((yield from self._build(child, scope, node, key, depth + 1)))
         return children
 
     def _read(self, raw: Json, scope: SceneScope, known: list[NodeSource]) -> _ParsedNode:

@@ -119,10 +119,11 @@ class Project:
     def size_of(self, scene: SceneFile) -> TreeSize:
         """Measures a scene without building it, so that exponentially nested prefabs are refused at once."""
         sizes: dict[Path, TreeSize] = {}
+        path = scene.path  # the functions below form a cycle, which must not keep the whole scene alive
 
         def of_file(file: SceneFile, depth: int) -> TreeSize:
             if depth > MAX_DEPTH:
-                raise SceneError.in_file(scene.path, "too-large", f"Prefabs nest more than {MAX_DEPTH} deep.")
+                raise SceneError.in_file(path, "too-large", f"Prefabs nest more than {MAX_DEPTH} deep.")
             if file.path not in sizes:
                 sizes[file.path] = _SINGLE_NODE  # a placeholder that ends a cycle, which its node reports
                 nodes = height = levels_above = 0

@@ -6,11 +6,9 @@ import random
 from contextlib import closing
 
 import pytest
-from PySide6.QtCore import QSettings
 
 from diorama.editor.animation.preview import ClipPreview
 from diorama.editor.edited_scene import EditedScene
-from diorama.editor.session import Session
 from diorama.editor.settings.script_trust import set_trusted
 from diorama.runtime.export.built_in import SCENE_JSON
 from diorama.runtime.export.exporter import ExportOptions
@@ -46,20 +44,6 @@ class Swell(diorama.Behavior):
         if "collider" in self.node.fields and "radius" in self.node.collider:
             self.node.collider["radius"] *= 1.1
 """
-
-
-@pytest.fixture
-def open_session(themed, tmp_path):
-    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
-    sessions = []
-
-    def start(path):
-        sessions.append(Session(EditedScene.open(path)))
-        return sessions[-1]
-
-    yield start
-    for session in sessions:
-        session.close()
 
 
 def write_level(folder, space, has_scripts=False, has_autoloads=False):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from diorama.editor.play import mesh_preparation
+from diorama.editor.play.preparation import scheduler
 from diorama.panels.assets import thumbnails
 from diorama.runtime.physics.bullet import shapes
 from diorama.runtime.physics.bullet.prepared_meshes import prepared_meshes
@@ -11,7 +11,7 @@ from tests.support import art_levels
 
 @pytest.fixture
 def level(editor, tmp_path, monkeypatch):
-    monkeypatch.setattr(mesh_preparation, "MIN_SCENE_TRIANGLES", 10_000)
+    monkeypatch.setattr(scheduler, "MIN_SCENE_TRIANGLES", 10_000)
     monkeypatch.setattr(thumbnails, "_MAX_SCENE_ASSETS", 1)
     path = art_levels.write_model_level(tmp_path, 2)
     editor.window.files.open_path(path)
