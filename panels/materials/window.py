@@ -53,7 +53,9 @@ class MapEditor(FileEditor):
         image = self._document.value.images.get(str(self.row.address[0]))
         self._swatch.setVisible(image is not None)
         if image:
-            self._swatch.setPixmap(QPixmap.fromImage(small_picture(image, _SWATCH_PIXELS)))
+            picture = small_picture(image, round(_SWATCH_PIXELS * self.devicePixelRatioF()))
+            picture.setDevicePixelRatio(self.devicePixelRatioF())
+            self._swatch.setPixmap(QPixmap.fromImage(picture))
 
     @property
     def _document(self) -> MaterialDocument:

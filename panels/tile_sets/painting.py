@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPolygonF
 
 from diorama.editor.tile_sets.terrains.edits import CENTER
 from diorama.panels.theme import COLORS, icon
-from diorama.panels.widgets.pictures import draw_picture, qt_color
+from diorama.panels.widgets.pictures import blank_pixmap, draw_picture, qt_color
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.tiles.terrain_patterns import BITS_OF_MODE, DIRECTIONS, Pattern
 from diorama.runtime.nodes.tiles.tile_set import NO_COLLISION, ONE_WAY, SOLID, Tile, TileSet
@@ -35,10 +35,9 @@ def paint_tile(painter: QPainter, tile_set: TileSet, number: int, area: QRectF) 
 
 
 def tile_icon(tile_set: TileSet, number: int, side: int = 32) -> QIcon:
-    pixmap = QPixmap(side, side)
-    pixmap.fill(QColor(0, 0, 0, 0))
+    pixmap = blank_pixmap(QSize(side, side))
     with QPainter(pixmap) as painter:
-        paint_tile(painter, tile_set, number, QRectF(pixmap.rect()))
+        paint_tile(painter, tile_set, number, QRectF(0, 0, side, side))
     return QIcon(pixmap)
 
 

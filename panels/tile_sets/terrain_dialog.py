@@ -3,7 +3,7 @@
 import dataclasses
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QDialog,
@@ -29,7 +29,7 @@ from diorama.panels.tile_sets.sheet_view import SheetView
 from diorama.panels.tile_sets.terrain_painter import Marks
 from diorama.panels.tile_sets.terrain_preview import TerrainPreview
 from diorama.panels.widgets.common import configured
-from diorama.panels.widgets.pictures import qt_color
+from diorama.panels.widgets.pictures import blank_pixmap, qt_color
 from diorama.runtime.nodes.tiles.tile_set_file import tile_set_from_json
 
 _PICTURE_SIZE = QSize(144, 72)
@@ -118,24 +118,18 @@ def _item_for(proposal: Proposal) -> QListWidgetItem:
     return item
 
 
-def _blank_picture() -> QPixmap:
-    pixmap = QPixmap(_PICTURE_SIZE)
-    pixmap.fill(QColor(0, 0, 0, 0))
-    return pixmap
-
-
 def _centered(small: QIcon) -> QIcon:
-    pixmap = _blank_picture()
+    pixmap = blank_pixmap(_PICTURE_SIZE)
     with QPainter(pixmap) as painter:
-        small.paint(painter, pixmap.rect().adjusted(0, 18, 0, -18))
+        small.paint(painter, QRect(QPoint(), _PICTURE_SIZE).adjusted(0, 18, 0, -18))
     return _unshaded(pixmap)
 
 
 def _layout_picture(layout: Layout) -> QIcon:
-    pixmap = _blank_picture()
+    pixmap = blank_pixmap(_PICTURE_SIZE)
     columns, rows = layout.size
-    side = min(pixmap.width() // columns, pixmap.height() // rows, 18) // 3 * 3
-    left, top = (pixmap.width() - side * columns) // 2, (pixmap.height() - side * rows) // 2
+    side = min(_PICTURE_SIZE.width() // columns, _PICTURE_SIZE.height() // rows, 18) // 3 * 3
+    left, top = (_PICTURE_SIZE.width() - side * columns) // 2, (_PICTURE_SIZE.height() - side * rows) // 2
     with QPainter(pixmap) as painter:
         for column, row, mask in layout.cells():
             area = QRectF(left + column * side, top + row * side, side, side)

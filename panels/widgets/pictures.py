@@ -3,8 +3,8 @@
 from functools import cache
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPixmap
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QColor, QGuiApplication, QImage, QPainter, QPixmap
 
 from diorama.panels.theme import COLORS
 from diorama.runtime.assets.model import ImageData
@@ -20,6 +20,15 @@ def qimage_of(image: ImageData) -> QImage:
         straight = QImage(pixels, *image.size, QImage.Format.Format_RGBA8888)
         _images[image] = straight.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
     return _images[image]
+
+
+def blank_pixmap(size: QSize) -> QPixmap:
+    """Returns a transparent pixmap that is sharp on the densest screen. It is painted in the units of `size`."""
+    ratio = max(screen.devicePixelRatio() for screen in QGuiApplication.screens())
+    pixmap = QPixmap(size * ratio)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
 
 
 def small_picture(image: ImageData, side: int) -> QImage:

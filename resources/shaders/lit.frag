@@ -7,6 +7,7 @@ out vec4 pixel;
 
 uniform vec3 eye;
 uniform float exposure;
+uniform float pixel_ratio;
 uniform vec3 fog_color;
 uniform vec2 fog_ramp;  // the fog's start distance, and 1 / its depth
 uniform vec3 sun_direction[SUNS + 1];
@@ -63,7 +64,8 @@ float ruling(vec3 n, vec3 width) {
 
 void main() {
 #if RULED
-    vec3 pixel_width = fwidth(position);  // derivatives are undefined once a neighbour has been discarded
+    // Derivatives are undefined once a neighbour has been discarded.
+    vec3 pixel_width = fwidth(position) * pixel_ratio;
 #endif
     Surface surface = surface_here();
     float distance_to_eye = distance(eye, position);

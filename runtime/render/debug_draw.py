@@ -24,6 +24,7 @@ from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gl import set_capability
 from diorama.runtime.render.gpu_cache import NO_TINT, GpuCache
 from diorama.runtime.render.layer_colors import layer_colors
+from diorama.runtime.render.line_width import line_copies
 from diorama.runtime.tree.scene_layers import layers_in
 
 Batches = dict[Wireframe, Array]
@@ -206,13 +207,12 @@ def _draw_outlines(
     tint: Any,
     bold: bool,
 ) -> None:
-    """Draws outlines. Bold lines are drawn twice, slightly apart, since core OpenGL guarantees only 1-pixel lines."""
     set_capability(GL.GL_DEPTH_TEST, not on_top and not view.is_2d)
     set_capability(GL.GL_BLEND, opacity < 1)
     if drawn:
-        offsets = (-0.7, 0.7) if bold else (0.0,)
-        for offset in offsets:
-            gpu.use_unlit_program(view.matrix, tint, np.divide((offset, offset), view.size), opacity)
+        copies = line_copies(view.size, gpu.pixel_ratio, bold)
+        for nudge in copies.nudges:
+            gpu.use_unlit_program(view.matrix, tint, nudge, opacity * copies.fade if opacity < 1 else 1.0)
             for outline, matrices, paints in drawn:
                 gpu.draw(outline, matrices, paints)
     GL.glEnable(GL.GL_BLEND)

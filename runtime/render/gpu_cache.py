@@ -20,6 +20,7 @@ class GpuCache:
         self.geometry: dict[Mesh | Wireframe, GpuGeometry] = {}
         self.textures: dict[tuple[ImageData, Sampling], ImageTexture] = {}
         self.detail: MeshDetail | None = None  # set for a frame that has too much to draw in full
+        self.pixel_ratio = 1.0  # of the frame: device pixels for each pixel of its view
         self._programs: dict[tuple[object, ...], ShaderProgram] = {}
         self._used_this_frame: set[object] = set()
 

@@ -86,6 +86,7 @@ def compute_lighting(frame: Frame, pixels: tuple[int, int]) -> Lighting:
         "light_above": ambient[0],
         "light_below": ambient[1],
         "exposure": environment["exposure"],
+        "pixel_ratio": max(pixels[0] / frame.view.size[0], 1),
         "fog_color": sky["horizon"] if has_sky(tree) else parse_color(environment["background"])[:3],
         "fog_ramp": (near, 1 / (far - near) if far > near and frame.fog and not view.is_orthographic else 0.0),
     }

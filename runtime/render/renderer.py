@@ -17,6 +17,7 @@ from diorama.runtime.render.gl import set_capability, use_alpha_blending
 from diorama.runtime.render.gpu_cache import NO_TINT, GpuCache
 from diorama.runtime.render.grid import cell_grid_instances, grid_instances
 from diorama.runtime.render.lamp_shadows import LampShadows
+from diorama.runtime.render.line_width import line_copies
 from diorama.runtime.render.mesh_detail import MeshDetail
 from diorama.runtime.render.sky_pass import SkyPass
 from diorama.runtime.render.textures import ShadowMap, Texture
@@ -70,6 +71,7 @@ class Renderer:
         GL.glEnable(GL.GL_BLEND)
         use_alpha_blending()
         self._gpu.detail = None
+        self._gpu.pixel_ratio = pixels[0] / frame.view.size[0]
         if frame.view.is_2d:
             self._draw_2d(frame, framebuffer, pixels)
         else:
@@ -82,7 +84,7 @@ class Renderer:
             self._draw_selection_outline(frame)
         draw_physics_debug(self._gpu, frame)
         draw_helper_lines(self._gpu, frame)
-        self._draw_markers(frame, round(MARKER_PIXELS / 1.4 * pixels[0] / frame.view.size[0]))
+        self._draw_markers(frame, round(MARKER_PIXELS / 1.4 * self._gpu.pixel_ratio))
         GL.glDepthMask(True)
         GL.glBindVertexArray(0)
         self._gpu.end_frame()
@@ -151,9 +153,12 @@ class Renderer:
                 parts[0] = cell_grid_instances(frame.view, frame.cell_grid)
             # The grid is pushed back, or its lines would cancel the metre grid on a surface.
             grid_bias = -_GRID_DEPTH_BIAS if frame.metre_grid and not frame.view.is_orthographic else 0.0
+            program, copies = self._gpu.program("grid"), line_copies(frame.view.size, self._gpu.pixel_ratio)
+            program.use(to_clip=frame.view.matrix, centre=centre, opacity=copies.fade)
             for part, bias in zip(parts, (grid_bias, 0), strict=True):
-                self._gpu.program("grid").use(to_clip=frame.view.matrix, centre=centre, recede=(*frame.view.eye, bias))
-                self._gpu.draw(*part)
+                for nudge in copies.nudges:
+                    program.use(recede=(*frame.view.eye, bias), nudge=nudge)
+                    self._gpu.draw(*part)
 
     def _draw_selection_outline(self, frame: Frame) -> None:
         """Outlines the selection. Its meshes mark the stencil, then four offset copies colour what surrounds them."""
