@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QCursor, QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy
 
 from diorama.editor.document.scene_access import MIXED
@@ -12,6 +12,7 @@ from diorama.editor.inspector.expressions import evaluate
 from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS
 from diorama.panels.theme import COLORS
 from diorama.panels.widgets.line_edit import LineEdit
+from diorama.runtime.host.input.pointer_lock import move_pointer
 from diorama.runtime.scene.fields.field import Field
 from diorama.runtime.scene.fields.numbers import Numeric, with_unit
 from diorama.runtime.scene.json_address import as_json
@@ -105,7 +106,7 @@ class NumberEdit(LineEdit):
             self._last_x = x
         elif self._scrub_value is not None:  # the cursor has reached the screen's edge, so wrap it around
             self._last_x = screen.center().x()
-            QCursor.setPos(self._last_x, self._press_position.y())
+            move_pointer(QPoint(self._last_x, self._press_position.y()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._press_position is None:

@@ -4,6 +4,13 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QWidget
 
+from diorama.runtime.platforms.pointer import warp_pointer
+
+
+def move_pointer(position: QPoint) -> None:
+    """Use this in place of `QCursor.setPos`, which macOS ignores without a permission."""
+    warp_pointer(position.x(), position.y(), QCursor.setPos)
+
 
 class PointerLock:
     """Hides the pointer and keeps it inside a widget, by warping it to the centre when it moves too far."""
@@ -29,7 +36,7 @@ class PointerLock:
         if self._restore_position is not None:
             self._widget.releaseMouse()
             self._widget.unsetCursor()
-            QCursor.setPos(self._restore_position)
+            move_pointer(self._restore_position)
             self._restore_position = None
 
     def relative_motion(self, position: QPoint) -> QPoint:
@@ -44,5 +51,5 @@ class PointerLock:
         warp_distance = min(self._widget.width(), self._widget.height()) / 3
         if not self._warping and (position - centre).manhattanLength() > warp_distance:
             self._warping = True
-            QCursor.setPos(centre)
+            move_pointer(centre)
         return motion

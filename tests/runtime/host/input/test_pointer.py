@@ -1,11 +1,17 @@
 """The mouse in a running game."""
 
+import ctypes
+import shutil
+import subprocess
+
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QCursor, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
+from diorama.runtime.host.input.pointer_lock import PointerLock
+from diorama.runtime.platforms import pointer as platform_pointer
 from tests.support.editor_driver import mouse, xdotool
 from tests.support.game_input import button_action, send_keys, start_game
 from tests.support.gameplay import marker, record_signals, script
@@ -52,3 +58,31 @@ def test_a_click_captures_the_pointer_and_escape_frees_it_and_still_reaches_the_
     QTest.keyPress(view, Qt.Key.Key_Escape)
     qtbot.waitUntil(lambda: game.input.is_pressed("sprint"))
     assert not view.pointer_lock.is_captured
+
+
+_CORE_GRAPHICS = """
+typedef struct { double x, y; } CGPoint;
+double calls[8];
+int count;
+int CGWarpMouseCursorPosition(CGPoint point) { calls[count++] = point.x; calls[count++] = point.y; return 0; }
+int CGAssociateMouseAndMouseCursorPosition(int connected) { calls[count++] = connected; return 0; }
+"""
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="it compiles a stand-in for CoreGraphics")
+def test_a_mac_warps_the_pointer_through_core_graphics(qtbot, on_system, monkeypatch, tmp_path):
+    library = str(tmp_path / "CoreGraphics.so")
+    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", library], input=_CORE_GRAPHICS.encode(), check=True)
+    stand_in = ctypes.CDLL(library)
+    monkeypatch.setattr(platform_pointer, "_core_graphics", lambda: stand_in)
+    on_system("darwin")
+    qtbot.addWidget(widget := QWidget())
+    widget.setGeometry(100, 100, 300, 300)
+    widget.show()
+    lock, start, centre = PointerLock(widget), QCursor.pos(), widget.mapToGlobal(widget.rect().center())
+    lock.capture()
+    lock.relative_motion(centre + QPoint(140, 0))
+    assert lock.relative_motion(centre + QPoint(3, 1)) == QPoint(3, 1)  # the warp itself makes no event
+    lock.release()
+    assert list((ctypes.c_double * 8).in_dll(stand_in, "calls")) == [*centre.toTuple(), 1, *start.toTuple(), 1, 0, 0]
+    assert QCursor.pos() == start
