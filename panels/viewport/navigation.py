@@ -7,9 +7,10 @@ from enum import Enum, auto
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from diorama.editor.tools.tool import DRAG_THRESHOLD_PIXELS
+from diorama.panels.widgets.trackpad import pinch_notches, two_finger_motion
 from diorama.runtime.geometry.free_camera import FreeCamera, OrbitCamera
 from diorama.runtime.geometry.view import Size
 from diorama.runtime.host.input.key_mapping import key_code
@@ -18,7 +19,6 @@ from diorama.runtime.host.view.gl_widget import GLWidget
 
 _Button = Qt.MouseButton
 _Modifier = Qt.KeyboardModifier
-_NOTCHES_PER_PINCH = 7  # a notch zooms by about a seventh, so the picture follows the fingers
 _FLY_KEYS = {
     "KeyD": (1, 0, 0),
     "KeyA": (-1, 0, 0),
@@ -31,11 +31,6 @@ _FLY_KEYS = {
 
 def size_of(rect: QRect) -> Size:
     return rect.width(), rect.height()
-
-
-def _is_from_trackpad(event: QWheelEvent) -> bool:
-    """On Windows, Qt reports a trackpad as a wheel."""
-    return event.phase() != Qt.ScrollPhase.NoScrollPhase or event.deviceType() == QInputDevice.DeviceType.TouchPad
 
 
 class _NavigationMode(Enum):
@@ -71,6 +66,10 @@ class CameraNavigation(QObject):
     @property
     def is_moving(self) -> bool:
         return self._mode is not None
+
+    @property
+    def _is_shift_held(self) -> bool:
+        return not self._held_keys.isdisjoint(("ShiftLeft", "ShiftRight"))
 
     def press(self, event: QMouseEvent) -> bool:
         if self._mode is None and (mode := self._mode_for(event)):
@@ -121,10 +120,9 @@ class CameraNavigation(QObject):
 
     def wheel(self, event: QWheelEvent) -> None:
         """A wheel zooms. Two fingers on a trackpad act as a drag with the middle button, or with Ctrl they zoom."""
-        if not _is_from_trackpad(event) or event.modifiers() & _Modifier.ControlModifier:
+        if (moved := two_finger_motion(event)) is None:
             self._zoom(event.angleDelta().y() / 120, event.position())
             return
-        moved = event.pixelDelta() if not event.pixelDelta().isNull() else event.angleDelta() / 2
         if moved.isNull():  # the fingers have only touched or left the trackpad
             return
         self.about_to_move.emit()
@@ -137,10 +135,9 @@ class CameraNavigation(QObject):
 
     def gesture(self, event: QNativeGestureEvent) -> bool:
         """A pinch zooms."""
-        is_pinch = event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
-        if is_pinch:
-            self._zoom(event.value() * _NOTCHES_PER_PINCH, event.position())
-        return is_pinch
+        if notches := pinch_notches(event):
+            self._zoom(notches, event.position())
+        return bool(notches)
 
     def key(self, event: QKeyEvent) -> bool:
         """Tracks the held keys. While flying it consumes every key, so that W and E don't switch tools.
@@ -154,8 +151,7 @@ class CameraNavigation(QObject):
             elif event.type() == QEvent.Type.KeyPress:
                 self._held_keys.add(code)
         is_flying = self._mode is _NavigationMode.FLY
-        is_shift_held = not self._held_keys.isdisjoint(("ShiftLeft", "ShiftRight"))
-        self._is_shift_held_since_flight = is_shift_held and (is_flying or self._is_shift_held_since_flight)
+        self._is_shift_held_since_flight = self._is_shift_held and (is_flying or self._is_shift_held_since_flight)
         return is_flying or code == "Space" or (self._is_shift_held_since_flight and code in _FLY_KEYS)
 
     def reset(self) -> None:
@@ -199,5 +195,5 @@ class CameraNavigation(QObject):
         if directions and isinstance(camera, OrbitCamera):
             self._drag_distance = math.inf
             self.about_to_move.emit()
-            camera.fly(np.sum(directions, axis=0), seconds * (3 if "ShiftLeft" in self._held_keys else 1))
+            camera.fly(np.sum(directions, axis=0), seconds * (3 if self._is_shift_held else 1))
             self.moved.emit()

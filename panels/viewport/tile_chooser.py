@@ -2,7 +2,16 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRect, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPen,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 
 from diorama.editor.tools.paint.palettes import TilePalette, palette_rows
@@ -10,6 +19,7 @@ from diorama.panels.theme import COLORS
 from diorama.panels.viewport.tile_marks import describe_tile, paint_marks
 from diorama.panels.widgets.common import configured
 from diorama.panels.widgets.pictures import draw_picture
+from diorama.panels.widgets.trackpad import pinch_notches, two_finger_motion
 from diorama.runtime.geometry.rotations import Array
 
 _Button = Qt.MouseButton
@@ -114,8 +124,16 @@ class TileChooser(QGraphicsView):
         if self._is_fitted:
             self.fit()
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and (notches := pinch_notches(event)):
+            self.zoom(notches, event.position())
+            return True
+        return super().viewportEvent(event)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier or event.angleDelta().x():
+        if (moved := two_finger_motion(event)) is not None:
+            self._scroll_by(-moved)
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier or event.angleDelta().x():
             self._scroll_by(-event.angleDelta() / 2)
         else:
             self.zoom(event.angleDelta().y() / 120, event.position())

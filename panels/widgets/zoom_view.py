@@ -2,11 +2,21 @@
 
 import math
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from diorama.panels.theme import COLORS
+from diorama.panels.widgets.trackpad import pinch_notches, two_finger_motion
 
 _ZOOM_RANGE = (1 / 32, 64.0)
 _ZOOM_PER_NOTCH = 1.25
@@ -14,7 +24,7 @@ _KEPT_IN_VIEW_PIXELS = 40
 
 
 class ZoomView(QWidget):
-    """The wheel zooms, and the middle button pans. Until either is used, the content is fitted to the view."""
+    """The wheel or a pinch zooms. The middle button, Alt+drag or two fingers pan. Until then, the content is fitted."""
 
     zoomed = Signal()
     fit_margin = 12
@@ -26,6 +36,7 @@ class ZoomView(QWidget):
         self._content_size = QSizeF(1, 1)
         self._is_fitted = True
         self._pan_from: QPointF | None = None
+        self._pan_button = Qt.MouseButton.NoButton
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
@@ -58,7 +69,7 @@ class ZoomView(QWidget):
         raise NotImplementedError
 
     def press(self, event: QMouseEvent) -> None:
-        """Handles a press of any button but the middle one. So do `move_pointer` and `release`."""
+        """Handles a press that does not pan. So do `move_pointer` and `release`."""
 
     def move_pointer(self, event: QMouseEvent) -> None:
         pass
@@ -76,12 +87,21 @@ class ZoomView(QWidget):
         if self._is_fitted:
             self.fit()
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and (notches := pinch_notches(event)):
+            self.zoom_by(notches, event.position())
+            return True
+        return super().event(event)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom_by(event.angleDelta().y() / 120, event.position())
+        if (moved := two_finger_motion(event)) is None:
+            self.zoom_by(event.angleDelta().y() / 120, event.position())
+        elif not moved.isNull():
+            self._show(self.zoom, self._origin + QPointF(moved))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.MiddleButton:
-            self._pan_from = event.position() - self._origin
+        if event.button() == Qt.MouseButton.MiddleButton or event.modifiers() & Qt.KeyboardModifier.AltModifier:
+            self._pan_from, self._pan_button = event.position() - self._origin, event.button()
         else:
             self.press(event)
 
@@ -92,7 +112,7 @@ class ZoomView(QWidget):
             self._show(self.zoom, event.position() - self._pan_from)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.MiddleButton:
+        if self._pan_from is not None and event.button() == self._pan_button:
             self._pan_from = None
         else:
             self.release(event)

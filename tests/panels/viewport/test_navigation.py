@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QSizeF, Qt
 from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from diorama.panels.widgets.zoom_view import ZoomView
 from tests.support.editor_driver import LEFT, drag, grab_unsmoothed, mouse, wireframe_pixels, xdotool
 from tests.support.window import viewport_pixel
 
@@ -115,3 +116,20 @@ def test_looking_through_the_camera_shows_the_games_view_until_the_view_is_moved
     editor.press("0")
     drag(editor.viewport, (300, 300), (330, 300), Qt.MouseButton.MiddleButton)
     assert editor.viewport.camera.previewed is None and camera.world_matrix == pytest.approx(own, abs=1e-3)
+
+
+def test_a_trackpad_pans_and_zooms_a_sheet(qtbot):
+    qtbot.addWidget(sheet := ZoomView())
+    sheet.resize(400, 400)
+    sheet.set_content_size(QSizeF(100, 100))
+    place, zoom = QPointF(200, 200), sheet.zoom
+    under = sheet.to_content(place)
+    scroll_with_two_fingers(sheet, QPoint(40, 30))
+    drag(sheet, (100, 100), (110, 105), modifiers=Qt.AltModifier)
+    place += QPointF(50, 35)
+    assert (sheet.to_content(place), sheet.zoom) == (under, zoom)
+    device = QPointingDevice.primaryPointingDevice()
+    QApplication.sendEvent(
+        sheet, QNativeGestureEvent(Qt.ZoomNativeGesture, device, 2, place, place, place, 0.1, QPointF())
+    )
+    assert sheet.zoom > zoom and (sheet.to_content(place) - under).manhattanLength() < 0.5
