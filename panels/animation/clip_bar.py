@@ -19,6 +19,7 @@ from diorama.panels.widgets.number_edit import NumberField
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.nodes.keyframes.clip_fields import CLIP, MAX_LENGTH
 from diorama.runtime.nodes.keyframes.player import AnimationPlayer
+from diorama.runtime.platforms.keyboard import with_native_key_names
 from diorama.runtime.scene.fields.numbers import Number
 
 _LOOPS = {"none": ("Once", "repeat-off"), "loop": ("Loop", "repeat"), "pingPong": ("Ping-pong", "swap-horizontal")}
@@ -49,9 +50,9 @@ class ClipBar(QToolBar):
         )
         self.record.setIcon(icon("mdi6.record", "error"))
         self.widgetForAction(self.record).setObjectName("record")
-        self._add("skip-previous", "Previous key  (Ctrl+Left)", partial(commands.go_to_key, -1))
+        self._add("skip-previous", with_native_key_names("Previous key  (Ctrl+Left)"), partial(commands.go_to_key, -1))
         self.play = self._add("play", "Play or pause the preview  (Space)", playhead.toggle_playing)
-        self._add("skip-next", "Next key  (Ctrl+Right)", partial(commands.go_to_key, 1))
+        self._add("skip-next", with_native_key_names("Next key  (Ctrl+Right)"), partial(commands.go_to_key, 1))
         self.stop = self._add("stop", "End the preview, and show the scene as it is saved", playhead.stop)
         self.time = configured(NumberField(_TIME, 0), toolTip=_TIME.help)
         self.time.setFixedWidth(60)

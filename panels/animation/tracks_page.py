@@ -14,6 +14,7 @@ from diorama.panels.animation.time_axis import MARGIN, TimeAxis
 from diorama.panels.animation.track_list import TrackList
 from diorama.panels.widgets.common import configured, hbox, icon_button, set_style_properties
 from diorama.panels.widgets.number_edit import NumberField
+from diorama.runtime.platforms.keyboard import with_native_key_names
 from diorama.runtime.scene.fields.numbers import Number
 
 _FULL_WIDTH = 720
@@ -88,7 +89,9 @@ class TracksPage(QWidget):
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([190, 600])
         options = self._view_options
-        self.snap = _toggle("magnet", "Snap to the step beside it. Ctrl does the opposite during a drag.")
+        self.snap = _toggle(
+            "magnet", with_native_key_names("Snap to the step beside it. Ctrl does the opposite during a drag.")
+        )
         self.snap.setChecked(options.preferences.key_snaps)
         self.snap.toggled.connect(lambda is_on: options.set_preference("key_snaps", is_on))
         step = self._snap_step = configured(
@@ -101,7 +104,9 @@ class TracksPage(QWidget):
         )
         self.curves_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.curves_button.toggled.connect(self._show_curves)
-        fit = icon_button("arrow-expand-horizontal", "Zoom to fit (F). Ctrl and the wheel zoom.", self.fit)
+        fit = icon_button(
+            "arrow-expand-horizontal", with_native_key_names("Zoom to fit (F). Ctrl and the wheel zoom."), self.fit
+        )
         bottom = hbox(self.key_bar, self.snap, step, fit, self.curves_button)
         bottom.setStretch(0, 1)
         bottom.setContentsMargins(4, 2, 4, 3)

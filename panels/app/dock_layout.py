@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QTabWidget
 from diorama.editor.registry import Registry
 from diorama.panels.docks.dock import Dock
 from diorama.panels.widgets.common import configured
+from diorama.panels.widgets.digit_shortcuts import DigitShortcuts
 
 _Area = Qt.DockWidgetArea
 _WINDOW_FRAME = QSize(0, 40)  # room for a title bar
@@ -22,6 +23,9 @@ class DockLayout:
         self.panels_menu = QMenu("&Panels", window)
         self.registry: Registry[Dock] = Registry("dock")
         self.registry.observe(self._add, self._remove)
+        self._digit_shortcuts = DigitShortcuts(window)
+        window.installEventFilter(self._digit_shortcuts)
+        viewport_dock.installEventFilter(self._digit_shortcuts)
         window.resize(QSize(1440, 900).boundedTo(window.screen().availableSize() - _WINDOW_FRAME))
         centre = QMainWindow(window)  # its own dock area, so that the viewport can float
         centre.setWindowFlags(Qt.WindowType.Widget)
@@ -60,6 +64,7 @@ class DockLayout:
         dock_widget = configured(QDockWidget(dock.title, self._window), objectName=dock.id)
         dock_widget.setWidget(dock.widget)  # last, since Qt styles a widget's whole tree at each change of parent
         dock_widget.visibilityChanged.connect(partial(self._on_visibility_changed, dock))
+        dock_widget.installEventFilter(self._digit_shortcuts)
         self.docks[dock.id] = dock_widget
         self._added_later.add(dock.id)
         self.panels_menu.addAction(dock_widget.toggleViewAction())

@@ -87,6 +87,7 @@ from diorama.panels.widgets.common import (
     spacer,
 )
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.platforms.keyboard import with_native_key_names
 
 if TYPE_CHECKING:
     from diorama.panels.plugins.editor import Editor
@@ -418,7 +419,7 @@ class MainWindow(QMainWindow):
         if problems := self.docks.get("Problems"):
             count = len(session.checks.diagnostics) + len(session.explore.results.problems)
             problems.setWindowTitle(f"Problems ({count})" if count else "Problems")
-        self._hint.setText(self._status_hint())
+        self._hint.setText(with_native_key_names(self._status_hint()))
         can_navigate = not session.play_mode.run or self.game_view.is_inspected
         dimension = session.play_mode.shown_scene.tree.dimension
         self._navigation_hint.setText(_NAVIGATION_HINTS[dimension] if can_navigate else "")

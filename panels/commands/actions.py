@@ -18,6 +18,9 @@ from diorama.panels.theme import icon, plain_tooltip
 
 SEPARATOR = "-"
 
+# On macOS, Qt gives menu items roles by their text, so a plug-in's "Exit Door" would take the place of Quit.
+_WITH_MENU_ROLES = ("quit", "cut", "copy", "paste", "select_all")
+
 
 class EditorActions:
     def __init__(self, window: QWidget, scenes: OpenScenes, messages: Messages) -> None:
@@ -92,6 +95,8 @@ class EditorActions:
         if command.icon:
             action.setIcon(icon(f"mdi6.{command.icon}", command.color))
         action.setObjectName(command.id)
+        if command.id not in _WITH_MENU_ROLES:
+            action.setMenuRole(QAction.MenuRole.NoRole)
         self._apply_shortcuts(command, action)
         action.setAutoRepeat(command.repeats)
         action.setCheckable(command.checked is not None)

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from diorama.editor.assets.parallax_background import add_parallax_background
@@ -92,3 +93,5 @@ class AddMenu(QMenu):
                 node_icon(node_type), node_type.__name__, partial(self._run_command, add)
             )
             action.setToolTip(plain_tooltip(inspect.getdoc(node_type) or ""))
+        for action in self.actions():
+            action.setMenuRole(QAction.MenuRole.NoRole)  # or macOS would take a script's ExitDoor for Quit

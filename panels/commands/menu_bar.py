@@ -45,6 +45,7 @@ class MenuBar(QMenuBar):
         if path not in self._menus:
             title = _KNOWN_MENUS[path][0] if path in _KNOWN_MENUS else plain_menu_text(path.rpartition("/")[2])
             self._menus[path] = QMenu(title, self)
+            self._menus[path].menuAction().setMenuRole(QAction.MenuRole.NoRole)
         return self._menus[path]
 
     def _rebuild(self) -> None:

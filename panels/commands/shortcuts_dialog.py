@@ -2,12 +2,14 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QKeySequenceEdit, QLabel, QMainWindow, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QMainWindow, QPushButton, QWidget
 
 from diorama.panels.commands.actions import EditorActions
 from diorama.panels.dialogs.command_palette import MenuEntry, MenuSearchDialog, menu_entries, shortcut_text
 from diorama.panels.dialogs.common import Button, ask_question
 from diorama.panels.widgets.common import hbox
+from diorama.panels.widgets.digit_shortcuts import ShortcutEdit
+from diorama.runtime.platforms.keyboard import with_native_key_names
 
 _MOUSE_GESTURES = {
     "Orbit": "Middle drag, Alt+drag",
@@ -29,12 +31,12 @@ _KEYS_COLUMN = 2
 class ShortcutsDialog(MenuSearchDialog):
     def __init__(self, window: QMainWindow, actions: EditorActions) -> None:
         self._actions = actions
-        gestures = [MenuEntry(text, "Mouse", keys) for text, keys in _MOUSE_GESTURES.items()]
+        gestures = [MenuEntry(text, "Mouse", with_native_key_names(keys)) for text, keys in _MOUSE_GESTURES.items()]
         commands = [it for it in menu_entries(window.menuBar()) if it.keys or self._is_command(it.action)]
         commands.sort(key=lambda it: not it.keys)
         super().__init__(window, gestures + commands, "Find", Qt.WindowType.Dialog)
 
-        self.new_keys = QKeySequenceEdit(maximumSequenceLength=1)
+        self.new_keys = ShortcutEdit(maximumSequenceLength=1)
         self.new_keys.editingFinished.connect(self._take_new_keys)
         self.remove_button = QPushButton("Remove", autoDefault=False)
         self.remove_button.clicked.connect(lambda: self._change_to([]))

@@ -16,7 +16,9 @@ from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.session import Session
 from diorama.panels.theme import COLORS, icon, plain_tooltip
 from diorama.panels.widgets.common import configured
+from diorama.panels.widgets.digit_shortcuts import DigitShortcuts
 from diorama.panels.widgets.line_edit import LineEdit
+from diorama.runtime.platforms.keyboard import native_shortcuts, with_native_key_names
 
 _POLL_MILLISECONDS = 500
 
@@ -39,6 +41,7 @@ class AssetWindow(QMainWindow):
         self.redo = self.new_action("Redo", "redo", "Ctrl+Shift+Z; Ctrl+Y", document.redo)
         self.toolbar.addActions([self.undo, self.redo])
         self.toolbar.addSeparator()
+        self.installEventFilter(DigitShortcuts(self))
         self._poll_timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poll_timer.timeout.connect(document.check_files)
 
@@ -65,7 +68,9 @@ class AssetWindow(QMainWindow):
         self._document.follow_moved_files(partial(moves.with_new_asset_urls, self._document.path))
 
     def new_action(self, text: str, icon_name: str, keys: str, run: Callable[[], object]) -> QAction:
-        action = QAction(icon(f"mdi6.{icon_name}"), text, self, toolTip=f"{text}  ({keys.split(';')[0]})")
+        keys = native_shortcuts(keys)
+        tip = f"{text}  ({with_native_key_names(keys.split(';')[0])})"
+        action = QAction(icon(f"mdi6.{icon_name}"), text, self, toolTip=tip)
         action.setShortcuts(QKeySequence.listFromString(keys))
         action.triggered.connect(lambda: self.run_reporting_refusals(run))
         self.addAction(action)

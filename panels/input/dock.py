@@ -102,9 +102,11 @@ class InputDock(QScrollArea):
         if is_in_view:
             gamepads().subscribe(self)
             gamepads().connection_changed.connect(self._show_pads)
+            gamepads().unmapped_changed.connect(self._show_pads)
             self._refresh()
         else:
             gamepads().connection_changed.disconnect(self._show_pads)
+            gamepads().unmapped_changed.disconnect(self._show_pads)
             gamepads().unsubscribe(self)
             self._send_test_event(ReleaseAllEvent())
 
@@ -178,7 +180,7 @@ class InputDock(QScrollArea):
 
     def _show_pads(self) -> None:
         lines = [f"Pad {number}: {name}" for number, name in gamepads().names.items()]
-        self.pads.setText("\n".join(lines) or "No gamepad is connected.")
+        self.pads.setText("\n".join(lines + gamepads().unmapped_warnings) or "No gamepad is connected.")
 
     def _add_action(self, kind: str) -> None:
         name = self.new_name.text().strip()

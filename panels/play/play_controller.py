@@ -37,6 +37,7 @@ class PlayController(QObject):
         self._files: UserData | None = None
         self._writes_saves = True  # False during a replay, which must not overwrite the player's saves
         view.gamepad_connection_changed.connect(self._report_gamepad)
+        view.gamepad_ignored.connect(session.messages.warned)
         session.play_mode.changed.connect(self._on_play_changed)
         session.view_options.changed.connect(self._apply_options)
         session.play_mode.scrubbed.connect(self.changed)

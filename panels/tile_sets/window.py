@@ -25,6 +25,7 @@ from diorama.panels.tile_sets.sheet_view import SheetView
 from diorama.panels.tile_sets.terrain_page import TerrainPage
 from diorama.panels.widgets.common import ElidedLabel, configured
 from diorama.runtime.nodes.tiles.tile_set import Tile
+from diorama.runtime.platforms.keyboard import with_native_key_names
 
 _MIN_BADGED_PIXELS = 26
 
@@ -111,7 +112,7 @@ class TileSetWindow(AssetWindow):
     def _show_tool(self) -> None:
         self.sheet.tool = self.page.sheet_tool
         self.sheet.setCursor(Qt.CursorShape.CrossCursor if self.sheet.tool else Qt.CursorShape.ArrowCursor)
-        self._hint.setText(self.page.hint)
+        self._hint.setText(with_native_key_names(self.page.hint))
         self.sheet.update()
 
     def _stop_tools(self) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
 from diorama.editor.session import Session
@@ -14,9 +14,10 @@ from diorama.panels.viewport.model_chooser import ModelChooser
 from diorama.panels.viewport.tile_chooser import TileChooser
 from diorama.panels.viewport.tile_map_list import TileMapList
 from diorama.panels.widgets.common import configured, hbox, icon_button, spacer
-from diorama.panels.widgets.pictures import draw_picture
+from diorama.panels.widgets.pictures import blank_pixmap, draw_picture
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.nodes.scatter.model_copies import ModelCopies
+from diorama.runtime.platforms.keyboard import with_native_key_names
 
 _MIN_WIDTH = 240
 _ENTRY_ICON_SIZE = QSize(32, 32)
@@ -131,7 +132,7 @@ class BrushPalettePanel(QWidget):
         self.entries.blockSignals(False)
 
     def _show_hint(self, text: str) -> None:
-        self._hint.setText(text or (self._palette.hint if self._palette else ""))
+        self._hint.setText(text or with_native_key_names(self._palette.hint if self._palette else ""))
 
     def _show_marks(self) -> None:
         self.tiles.set_shows_marks(self.marks_button.isChecked())
@@ -160,9 +161,10 @@ def _line_spacer() -> QWidget:
 
 
 def _icon_of(entry: PaletteEntry) -> QIcon:
-    pixmap = QPixmap(_ENTRY_ICON_SIZE)
-    pixmap.fill(QColor(0, 0, 0, 0) if entry.picture else QColor(entry.color))
+    pixmap = blank_pixmap(_ENTRY_ICON_SIZE)
     if entry.picture:
         with QPainter(pixmap) as painter:
-            draw_picture(painter, QRectF(pixmap.rect()), entry.picture)
+            draw_picture(painter, QRectF(0, 0, _ENTRY_ICON_SIZE.width(), _ENTRY_ICON_SIZE.height()), entry.picture)
+    else:
+        pixmap.fill(QColor(entry.color))
     return QIcon(pixmap)

@@ -23,6 +23,7 @@ from diorama.panels.theme import icon, plain_tooltip
 from diorama.panels.widgets.common import configured, dropped_files, hbox, icon_button
 from diorama.runtime.assets.dependencies import MODEL_SUFFIXES
 from diorama.runtime.nodes.scatter.model_copies import ModelCopies
+from diorama.runtime.platforms.keyboard import with_native_key_names
 
 _ICON_SIZE = QSize(81, 72)
 _GRID_SIZE = QSize(92, 114)
@@ -71,7 +72,7 @@ class ModelChooser(QWidget):
             self.list.item(index).setSelected(index in palette.chosen)
         self.list.blockSignals(False)
         self._title.setText("Models and prefabs" if palette.is_multiple else "Models")
-        self._hint.setText(palette.hint if palette.files else _EMPTY_HINT)
+        self._hint.setText(with_native_key_names(palette.hint) if palette.files else _EMPTY_HINT)
 
     def refresh_icons(self) -> None:
         for index, file in enumerate(self._listed):

@@ -1,4 +1,6 @@
-"""Each system's numbers for the places of keys, and the shortcuts that it keeps for itself."""
+"""Each system's numbers for the places of keys, its names for them, and the shortcuts that it keeps for itself."""
+
+import re
 
 from diorama.runtime.platforms import system
 
@@ -62,9 +64,11 @@ _MACOS_SHORTCUTS = {
     "Ctrl+Tab": "Meta+Tab",  # Command+Tab switches programs
     "Ctrl+Shift+Tab": "Meta+Shift+Tab",
     "Ctrl+F5": "Alt+F5",  # Command+F5 starts VoiceOver
+    "Ctrl+H": "Ctrl+Shift+H",  # Command+H hides the program
     "Del": "Backspace; Del",  # a laptop has no Del key
 }
-_MACOS_SWAPPED = {"ControlLeft": "MetaLeft", "MetaLeft": "ControlLeft"}
+_MACOS_SWAPPED = {"ControlLeft": "MetaLeft", "MetaLeft": "ControlLeft", "Ctrl": "Meta", "Meta": "Ctrl"}
+_MACOS_NAMES = {"Ctrl": "Cmd", "Alt": "Option", "Meta": "Control"}
 
 
 def key_place(scan_code: int, virtual_key: int, by_label: str | None, text: str) -> str | None:
@@ -84,3 +88,15 @@ def native_shortcuts(keys: str) -> str:
     if system.NAME == "darwin":
         return "; ".join(_MACOS_SHORTCUTS.get(it, it) for it in keys.split("; "))
     return keys
+
+
+def modifier_key(qt_name: str) -> str:
+    """Returns which key Qt means by Ctrl, Alt or Meta, as a game's chords name it."""
+    return _MACOS_SWAPPED.get(qt_name, qt_name) if system.NAME == "darwin" else qt_name
+
+
+def with_native_key_names(text: str) -> str:
+    """Returns a hint such as "Ctrl snaps" with the names that are on this system's keys."""
+    if system.NAME == "darwin":
+        return re.sub(r"\b(Ctrl|Alt|Meta)\b", lambda match: _MACOS_NAMES[match[0]], text)
+    return text

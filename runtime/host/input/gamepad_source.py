@@ -19,6 +19,10 @@ with warnings.catch_warnings():
 DEAD_ZONE = 0.2
 
 _POLL_MILLISECONDS = 8
+_UNMAPPED = (
+    "The gamepad '{}' is ignored, since its layout is unknown. Switch it to its XInput mode if it has one, "
+    "or put an SDL mapping for it in the environment variable SDL_GAMECONTROLLERCONFIG."
+)
 
 
 # The W3C standard layout, in order from Pad0. Pad6 and Pad7 are the triggers, which SDL has as axes.
@@ -46,11 +50,13 @@ class GamepadSource(QObject):
     """Polls the gamepads for as long as it has a subscriber."""
 
     connection_changed = Signal(str, bool)  # the gamepad's name, and whether it is now connected
+    unmapped_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self._receivers: list[QObject] = []
         self._pads: dict[int, _Gamepad] = {}
+        self._unmapped_names: dict[int, str] = {}
         self._has_enumerated = False
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.poll)
@@ -59,6 +65,11 @@ class GamepadSource(QObject):
     def names(self) -> dict[int, str]:
         """The name of each connected gamepad, by its number."""
         return dict(sorted((pad.number, pad.device.name()) for pad in self._pads.values()))
+
+    @property
+    def unmapped_warnings(self) -> list[str]:
+        """What to tell the user of each connected device whose buttons SDL has no layout for."""
+        return [_UNMAPPED.format(name) for name in self._unmapped_names.values()]
 
     def current_state(self) -> list[ButtonEvent | StickEvent]:
         self.poll()
@@ -80,7 +91,7 @@ class GamepadSource(QObject):
             for pad in self._pads.values():
                 sdl2.SDL_GameControllerClose(pad.controller)
                 pad.device.deleteLater()
-            self._pads = {}
+            self._pads, self._unmapped_names = {}, {}
             sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER)
         self._receivers = [it for it in self._receivers if it is not receiver]
 
@@ -98,8 +109,11 @@ class GamepadSource(QObject):
         self._has_enumerated = True
         event = sdl2.SDL_Event()
         while self._receivers and sdl2.SDL_PollEvent(event):
-            if event.type == sdl2.SDL_CONTROLLERDEVICEADDED:
+            if event.type in (sdl2.SDL_JOYDEVICEADDED, sdl2.SDL_CONTROLLERDEVICEADDED):
                 self._open(event.cdevice.which)
+            elif event.type == sdl2.SDL_JOYDEVICEREMOVED and event.jdevice.which in self._unmapped_names:
+                del self._unmapped_names[event.jdevice.which]
+                self.unmapped_changed.emit()
             elif event.type == sdl2.SDL_CONTROLLERDEVICEREMOVED:
                 self._disconnect_pad(event.cdevice.which)
             elif event.type == sdl2.SDL_CONTROLLERAXISMOTION and (pad := self._pads.get(event.caxis.which)):
@@ -112,8 +126,13 @@ class GamepadSource(QObject):
 
     def _open(self, index: int) -> None:
         instance = sdl2.SDL_JoystickGetDeviceInstanceID(index)
-        if instance not in self._pads and (controller := sdl2.SDL_GameControllerOpen(index)):
-            name = (sdl2.SDL_GameControllerName(controller) or b"Gamepad").decode(errors="replace")
+        if instance < 0 or instance in self._pads or instance in self._unmapped_names:
+            return
+        if not sdl2.SDL_IsGameController(index):
+            self._unmapped_names[instance] = _name_from(sdl2.SDL_JoystickNameForIndex(index))
+            self.unmapped_changed.emit()
+        elif controller := sdl2.SDL_GameControllerOpen(index):
+            name = _name_from(sdl2.SDL_GameControllerName(controller))
             device = QInputDevice(name, instance, QInputDevice.DeviceType.Unknown, "", self)
             taken = {pad.number for pad in self._pads.values()}
             number = next(it for it in itertools.count(1) if it not in taken)
@@ -140,6 +159,10 @@ class GamepadSource(QObject):
             pad.latest[change[0]] = change
         for receiver in self._receivers:
             QCoreApplication.sendEvent(receiver, GamepadEvent(pad.device, change))
+
+
+def _name_from(raw: bytes | None) -> str:
+    return (raw or b"Gamepad").decode(errors="replace")
 
 
 def apply_dead_zone(x: float, y: float) -> Stick:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from diorama.runtime.host.input.gamepad_event import gamepads
 from diorama.runtime.host.input.rebind_button import RebindButton
 from diorama.runtime.input.bindings import ActionSlot
 from diorama.runtime.input.key_labels import chord_label
@@ -33,7 +34,8 @@ class RebindDialog(QDialog):
         self._keymap = keymap
         self.buttons: dict[tuple[ActionSlot, bool], RebindButton] = {}
         self._extra_key_labels: dict[ActionSlot, QLabel] = {}
-        self.message = _label("Click a control, then press its new key or button. Changes are saved at once.")
+        help_text = "Click a control, then press its new key or button. Changes are saved at once."
+        self.message = _label("\n".join([help_text, *gamepads().unmapped_warnings]))
         self.message.setWordWrap(True)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFrameShape(QScrollArea.Shape.NoFrame)

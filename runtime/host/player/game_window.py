@@ -39,6 +39,7 @@ class GameWindow(GameView):
         self.resize(*GAME_SIZE)
         if fullscreen:
             self._toggle_fullscreen()
+        self.gamepad_ignored.connect(partial(print, file=sys.stderr))
         QShortcut(Qt.Key.Key_F1, self).activated.connect(self._show_controls)
         for key in _FULLSCREEN_KEYS:
             QShortcut(key, self, autoRepeat=False).activated.connect(self._toggle_fullscreen)

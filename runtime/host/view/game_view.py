@@ -25,6 +25,7 @@ from diorama.runtime.input.events import (
     WheelEvent,
 )
 from diorama.runtime.nodes.hud.settings import UiFrameCapSelect, UiQualitySelect, UiRenderScaleSelect
+from diorama.runtime.platforms.keyboard import modifier_key
 from diorama.runtime.render.frame import Frame, HelperLines, game_frame
 from diorama.runtime.render.quality import Quality
 from diorama.runtime.scene.fields.key_codes import MODIFIERS, Chord
@@ -41,6 +42,7 @@ _CHORD_MODIFIERS = {
 
 class GameView(GLWidget):
     gamepad_connection_changed = Signal(str, bool)
+    gamepad_ignored = Signal(str)  # a warning, once for each gamepad
     pointer_lock_changed = Signal()
 
     loop: GameLoop | None = None  # a class attribute, since events arrive during construction
@@ -53,6 +55,7 @@ class GameView(GLWidget):
         self.touch_overlay = TouchOverlay(self)
         self.hud = HudOverlay(self)
         self._menu_navigation = MenuNavigation()
+        self._gamepad_warnings: set[str] = set()
         self._lost_focus = False
         self._wanted_pointer = False
         self._next_frame_time = 0.0
@@ -70,6 +73,8 @@ class GameView(GLWidget):
         """Starts running a game. The caller still owns it, and closes it after `stop`."""
         gamepads().subscribe(self)
         gamepads().connection_changed.connect(self.gamepad_connection_changed)
+        gamepads().unmapped_changed.connect(self._report_unmapped_gamepads)
+        self._report_unmapped_gamepads()
         game.haptics.output = gamepads().rumble
         game.after_load.append(self._on_scene_changed)
         self.loop = GameLoop(game, self)
@@ -88,6 +93,7 @@ class GameView(GLWidget):
             self.loop.game.after_load.remove(self._on_scene_changed)
             self.loop.close()
             gamepads().connection_changed.disconnect(self.gamepad_connection_changed)
+            gamepads().unmapped_changed.disconnect(self._report_unmapped_gamepads)
             gamepads().unsubscribe(self)
             self.loop = None
             self.sync_hud()
@@ -151,6 +157,12 @@ class GameView(GLWidget):
             self._send_pointer_position(None)
         return False
 
+    def _report_unmapped_gamepads(self) -> None:
+        for warning in gamepads().unmapped_warnings:
+            if warning not in self._gamepad_warnings:
+                self._gamepad_warnings.add(warning)
+                self.gamepad_ignored.emit(warning)
+
     def _release_input(self) -> None:
         self._send(ReleaseAllEvent())
         self.touch_overlay.cancel_touches()
@@ -175,7 +187,7 @@ class GameView(GLWidget):
         if event.key() in self.host_keys:
             return False
         bound = {chord for chords in self.loop.game.input.devices.bindings.values() for chord in chords}
-        held = {name for modifier, name in _CHORD_MODIFIERS.items() if event.modifiers() & modifier}
+        held = {modifier_key(name) for modifier, name in _CHORD_MODIFIERS.items() if event.modifiers() & modifier}
         as_chord = any(it.code == code and it.modifiers - {"Shift"} == held for it in bound)
         as_keys = Chord(code or "") in bound and all(bound.intersection(map(Chord, MODIFIERS[it])) for it in held)
         return not held or as_chord or as_keys

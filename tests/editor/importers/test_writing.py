@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -85,3 +86,17 @@ def test_if_one_file_cannot_be_written_then_none_is(tmp_path):
     with pytest.raises(diorama.SceneError, match="a folder or device has its name"):
         Imported(source, tmp_path)
     assert contents(tmp_path) == before
+
+
+def test_an_import_waits_for_files_that_another_program_holds_for_a_moment(tmp_path, monkeypatch):
+    refused, rename = set(), Path.rename
+
+    def rename_as_on_windows(source, target):
+        if source not in refused:
+            refused.add(source)
+            raise PermissionError(13, "In use")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "rename", rename_as_on_windows)
+    diorama.import_file(save_map(tmp_path, tile_set(), layer()), tmp_path / "cave.scene.json")
+    assert refused and diorama.check(tmp_path / "cave.scene.json") == []

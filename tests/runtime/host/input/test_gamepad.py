@@ -1,6 +1,11 @@
 """From SDL's virtual gamepad to actions, and rumble."""
 
+import ctypes
 import math
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QObject
@@ -11,6 +16,8 @@ from diorama.runtime.host.input.gamepad_source import sdl2
 from tests.support.game_input import action_edges, button_action, send_keys, start_game
 from tests.support.gameplay import behavior_node, signal_connection
 from tests.support.virtual_gamepad import VirtualGamepad
+
+ROOT = Path(__file__).parents[4]
 
 
 class Spy(QObject):
@@ -114,3 +121,28 @@ def test_rumble_reaches_the_pad_at_most_once_in_each_kinds_gap(editor, pad, monk
         game.tree.root.emit("boom")
         editor.step(steps)
         assert felt == [(0xFFFF, 0xFFFF, 120)] * count
+
+
+def test_a_pad_with_no_known_layout_is_named_with_what_to_do_and_a_mapping_makes_it_work(editor, pad):
+    pad.unplug()
+    index = sdl2.SDL_JoystickAttachVirtual(sdl2.SDL_JOYSTICK_TYPE_UNKNOWN, 2, 4, 0)
+    for _ in range(2):
+        editor.press("F8")
+        editor.play_paused()
+        editor.step()
+    editor.window.dock_layout.raise_dock("Input")
+    assert editor.window.log.toPlainText().count("SDL_GAMECONTROLLERCONFIG") == 1
+    assert "'Virtual Joystick' is ignored" in editor.window.input.pads.text()
+    guid = ctypes.create_string_buffer(33)
+    sdl2.SDL_JoystickGetGUIDString(sdl2.SDL_JoystickGetDeviceGUID(index), guid, 33)
+    sdl2.SDL_JoystickDetachVirtual(index)
+    editor.step()
+    assert editor.window.input.pads.text() == "No gamepad is connected."
+
+    mapping = guid.value.decode() + ",Old Pad,a:b0"
+    code = f"""from tests.support.virtual_gamepad import VirtualGamepad, sdl2
+VirtualGamepad().unplug()
+assert sdl2.SDL_IsGameController(sdl2.SDL_JoystickAttachVirtual({sdl2.SDL_JOYSTICK_TYPE_UNKNOWN}, 2, 4, 0))"""
+    subprocess.run(
+        [sys.executable, "-c", code], env=os.environ | {"SDL_GAMECONTROLLERCONFIG": mapping}, check=True, cwd=ROOT
+    )
