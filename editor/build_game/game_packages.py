@@ -9,7 +9,7 @@ from diorama.editor.build_game.bundled_python.interpreter import LEFT_OUT_MODULE
 from diorama.editor.build_game.bundled_python.packages import InstalledPackages, Package, diorama_package
 from diorama.editor.build_game.bundled_python.small_scipy import small_scipy
 
-RUNTIME_MODULES = {"numpy", "PIL", "OpenGL", "PySide6", "sdl2", "sdl2dll"}
+RUNTIME_MODULES = {"miniaudio", "numpy", "PIL", "OpenGL", "PySide6", "sdl2", "sdl2dll", "soundfile"}
 MODULES_BY_DIMENSION = {2: {"pymunk"}, 3: {"DracoPy", "manifold3d", "pybullet", "scipy"}}
 
 _EDITORS_RESOURCES = ("examples/", "licenses/", "presets/", "theme.qss")

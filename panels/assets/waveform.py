@@ -22,11 +22,11 @@ class Waveform:
 
 
 def read_waveform(content: AssetContent) -> Waveform:
-    from diorama.runtime.host.audio.audio_device import decode_without_device  # SDL is slow to import
+    from diorama.runtime.host.audio.audio_device import device_samples  # SDL is slow to import
 
     sound = read_sound(content)
-    if not (samples := decode_without_device(sound)):
-        raise AssetError("Its sound can't be decoded.")
+    if not (samples := device_samples(sound)):
+        raise AssetError("It is too short to be heard.")
     values = np.frombuffer(samples, np.int16)
     starts = np.arange(_PEAK_COUNT) * len(values) // _PEAK_COUNT
     highest, lowest = (extreme.reduceat(values, starts).astype(float) for extreme in (np.maximum, np.minimum))

@@ -63,7 +63,5 @@ PRESETS = {
 @cache
 def synthesise(preset: str) -> Sound:
     samples = np.concatenate([note.samples() for note in PRESETS[preset]])
-    return Sound(
-        encode_wav((samples * _PEAK_AMPLITUDE * 32767).astype(np.int16).tobytes(), 1, _SAMPLE_RATE),
-        len(samples) / _SAMPLE_RATE,
-    )
+    file = encode_wav((samples * _PEAK_AMPLITUDE * 32767).astype(np.int16).tobytes(), 1, _SAMPLE_RATE)
+    return Sound(file, "wav", len(samples) / _SAMPLE_RATE)

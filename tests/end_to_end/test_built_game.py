@@ -21,6 +21,7 @@ from tests.support.gltf_source import varied_sources
 from tests.support.models import save_image, save_sign
 from tests.support.scenes import node, scene, write
 from tests.support.scripts import write_project
+from tests.support.sounds import sound_file
 from tests.support.spaces import SPACE_3D
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
@@ -77,6 +78,7 @@ def project(tmp_path):
     with wave.open(str(folder / "hum.wav"), "wb") as sound:
         sound.setparams((1, 2, 8000, 0, "NONE", ""))
         sound.writeframes(bytes(1600))
+    (folder / "tone.ogg").write_bytes(sound_file("vorbis.ogg"))
     first = scene(
         node("Rock", "RigidBody3D", collider={"shape": "convex", "vertices": POINTS.ravel().tolist()}),
         node("Sign", "ModelInstance3D", model="sign.gltf"),
@@ -85,6 +87,7 @@ def project(tmp_path):
         SPACE_3D.floor(),
         node("Guard", "Node3D", position=[5, 0, 0], script=script("Wander", findPath=True, pauseSeconds=0)),
         node("Hum", "AudioPlayer", src="hum.wav", autoplay=True),
+        node("Tone", "AudioPlayer", src="tone.ogg", autoplay=True),
         node("Flow", "Node3D", script={"name": "GameFlow", "props": {"nextScene": "more/b.scene.json"}}),
         node("Stuck", "Node3D", script={"name": "Stuck"}),
         node("Leave", "Node3D", script={"name": "Leave"}),
@@ -126,6 +129,7 @@ def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_p
     assert report["sign"] == [30, 40]
     assert report["hull"] == convex_hull(POINTS).points.tolist()
     assert {"pybullet", "pymunk", "DracoPy", "manifold3d", "sdl2.sdlmixer"} <= report["modules"].keys()
+    assert {"miniaudio", "soundfile"} <= report["modules"].keys()
     used = [*report["modules"].values(), *report["mapped"]]
     installed = (f"{sys.prefix}/", f"{Path(os.__file__).parent}/", str(Path(diorama.__file__).parents[1]))
     assert not [it for it in used if it.startswith(installed)]

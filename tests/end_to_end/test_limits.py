@@ -183,6 +183,10 @@ def tile_set(**keys):
     return thing("TileMap2D", tileSet="a.tileset.json") | {"a.tileset.json": TILE_SET | keys}
 
 
+def silence(seconds, rate):
+    return thing("AudioPlayer", src="a.wav") | {"a.wav": encode_wav(bytes(2 * rate * seconds), 1, rate)}
+
+
 def sky(name, content):
     return level(environment={"panorama": name}) | {name: content}
 
@@ -307,7 +311,8 @@ ASSETS = {
     "all assets together may take 3,072 MB": lambda: largest_sprites(40),
     "do not fit": lambda: sprite(ase.aseprite((8193, 8193), []), "a.ase"),
     "may be up to 4096 × 2048": lambda: sky("a.hdr", "#?RADIANCE\n\n-Y 2049 +X 4098\n"),
-    "longer than 10 minutes": lambda: thing("AudioPlayer", src="a.wav") | {"a.wav": encode_wav(bytes(1202), 1, 1)},
+    "longer than 10 minutes": lambda: silence(601, rate=1000),
+    "sample rate is 999 Hz": lambda: silence(1, rate=999),
     "may have 65,536": lambda: tile_set(tileSize=[1, 1], texture="a.png") | {"a.png": Image.new("1", (257, 256))},
     "more than 256 points": lambda: tile_set(tiles={"0": {"shapes": [circle(257)]}}),
     "67,108,864 pixels together": lambda: tile_set(

@@ -8,7 +8,6 @@ import json
 import os
 import random
 import re
-import struct
 from contextlib import closing
 
 import numpy as np
@@ -45,13 +44,14 @@ from diorama.runtime.assets.material_format import MAP_KEYS, MATERIAL_FILE
 from diorama.runtime.assets.model import AssetContent, AssetError
 from diorama.runtime.assets.model_loader import read_model
 from diorama.runtime.assets.radiance import read_radiance
-from diorama.runtime.assets.sounds import encode_wav, read_sound
+from diorama.runtime.assets.sounds import read_sound
 from diorama.runtime.assets.text_image import render_text
 from diorama.runtime.export.exporter import ExportOptions
 from diorama.runtime.export.gltf.models.plain_glb import plain_glb
 from diorama.runtime.export.history import ExportHistory
 from diorama.runtime.game import Game
 from diorama.runtime.geometry.free_camera import free_camera
+from diorama.runtime.host.audio.audio_device import device_samples
 from diorama.runtime.host.user_data import UserData
 from diorama.runtime.input.tape import Tape
 from diorama.runtime.nodes.core.errors import GameError
@@ -84,6 +84,7 @@ from tests.support.panoramas import radiance_bytes
 from tests.support.projects import ROLL, project
 from tests.support.scenes import ACTIONS, as_file, box, build, change, node, scene, write
 from tests.support.shaped_tiles import TILE_SET
+from tests.support.sounds import sound_file
 from tests.support.spaces import SPACE_3D
 
 CASES = 12  # of each kind, in one batch
@@ -487,11 +488,12 @@ def radiance(folder):
 @kind
 def sound(folder):
     def read(file):
-        assert 0 < read_sound(fetch_asset(file)).seconds <= 600
+        sound = read_sound(fetch_asset(file))
+        assert 0 < sound.seconds <= 600
+        assert len(device_samples(sound)) / 4 == pytest.approx(sound.seconds * 44100, abs=1)
 
-    ogg = b"OggS\0" + bytes(23) + b"\1vorbis" + struct.pack("<IBI", 0, 1, 8000) + b"OggS\0\4" + struct.pack("<q", 800)
-    mp3 = b"ID3\4\0\0\0\0\0\2\0\0" + b"\xff\xfb\x90\x00".ljust(417, b"\0") * 2
-    return saved(folder, {"a.wav": encode_wav(bytes(64), 1, 8000), "a.ogg": ogg, "a.mp3": mp3}), read
+    names = ("adpcm.wav", "six_channels.wav", "streamed_mu_law.wav", "vorbis.ogg", "opus.ogg", "tagged.mp3")
+    return saved(folder, {it: sound_file(it) for it in names}), read
 
 
 @kind

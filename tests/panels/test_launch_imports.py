@@ -23,7 +23,10 @@ window = launch.open_window(Path(sys.argv[1]))
 window.viewport.frameSwapped.connect(report)
 launch.QApplication.exec()
 """
-LIBRARIES = "DracoPy importlib.metadata manifold3d packaging pymunk pyqtgraph qtawesome qtpy scipy sdl2 vhacdx"
+LIBRARIES = """
+    DracoPy importlib.metadata manifold3d miniaudio packaging pymunk pyqtgraph qtawesome qtpy scipy sdl2 soundfile
+    vhacdx
+"""
 OWN_MODULES = """
     editor.build_game editor.explore.search editor.importers.ldtk editor.importers.tiled.reading
     panels.animation.panel panels.dialogs.connection panels.dialogs.region panels.dialogs.repeat panels.export.dialog

@@ -30,6 +30,11 @@ Qt and PySide6 are used under the GNU Lesser General Public License, version 3.
 They are shared libraries in python/packages/PySide6 and python/packages/shiboken6,
 and you may replace them with your own versions. Their source code is at
 https://download.qt.io/official_releases/
+
+libsndfile is used under the GNU Lesser General Public License, version 2.1.
+It is a shared library in python/packages/_soundfile_data, beside the text of that licence,
+and you may replace it with your own version. Its source code is at
+https://github.com/libsndfile/libsndfile
 """
 
 

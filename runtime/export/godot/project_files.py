@@ -19,7 +19,7 @@ from diorama.runtime.assets.library import fetch_asset
 from diorama.runtime.assets.model import AssetContent, AssetError, ImageData
 from diorama.runtime.assets.model_loader import read_model
 from diorama.runtime.assets.png import stem_in_data_uri
-from diorama.runtime.assets.sounds import read_sound
+from diorama.runtime.assets.sounds import SOUND_SUFFIXES, encode_wav, read_sound
 from diorama.runtime.assets.synth import synthesise
 from diorama.runtime.export.gltf.models.plain_glb import is_stored_plainly, plain_glb
 from diorama.runtime.export.godot.text_format import resource_text
@@ -30,9 +30,9 @@ from diorama.runtime.level.data import is_embedded, read_level_file
 from diorama.runtime.scene.files import is_file, read_file
 from diorama.runtime.scene.problems import SceneError
 
+_COPIED_SOUNDS = {"vorbis": ".ogg", "mp3": ".mp3"}
 _PROJECT_FILE = "project.godot"
 _IMAGE_SUFFIXES = {"PNG": ".png", "JPEG": ".jpg", "WEBP": ".webp"}
-_SOUND_SUFFIXES = {b"RIFF": ".wav", b"OggS": ".ogg"}
 _TEXT_SUFFIXES = (".txt", ".md", ".json", ".xml", ".yaml", ".yml", ".toml", ".ini")
 _MAX_INLINE_CHARACTERS = 20_000
 _MAX_NAME_LENGTH = 50
@@ -122,8 +122,10 @@ class ProjectFiles:
         """Returns None if the file is not a sound."""
 
         def content() -> tuple[str, bytes]:
-            original = read_sound(AssetContent(self._read(file), None)).data
-            return _SOUND_SUFFIXES.get(original[:4], ".mp3"), original
+            sound = read_sound(AssetContent(self._read(file), None))
+            if sound.codec in _COPIED_SOUNDS:
+                return _COPIED_SOUNDS[sound.codec], sound.data
+            return ".wav", encode_wav(*sound.decode())  # Godot imports no Opus, and few kinds of WAV file
 
         try:
             return self._add_once("AudioStream", "sounds", _stem_of(file, "sound"), content, key=file)
@@ -162,7 +164,7 @@ class ProjectFiles:
     def any_file(self, file: str) -> ExternalResource:
         """Copies a file of any kind. A suffix that Godot might run, or fail to import, is replaced by `.data`."""
         suffix = Path(file).suffix.lower()
-        if suffix in (".wav", ".ogg", ".mp3") and (sound := self.sound(file)):
+        if suffix in SOUND_SUFFIXES and (sound := self.sound(file)):
             return sound
         with suppress(AssetError):
             if suffix in MODEL_SUFFIXES:

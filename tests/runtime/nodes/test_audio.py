@@ -1,22 +1,15 @@
-"""Audio nodes and sound files."""
-
-import struct
+"""Audio nodes."""
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from diorama.runtime.assets.model import AssetContent, AssetError
+from diorama.runtime.assets.model import AssetContent
 from diorama.runtime.assets.sounds import encode_wav, read_sound
 from diorama.runtime.assets.synth import PRESETS, synthesise
 from diorama.runtime.tree.validation import validate
 from tests.support.scenes import advance, build, node, scene
 
 RATE = 8000
-
-
-MP3_FRAME = b"\xff\xfb\x90\x00".ljust(417, b"\0")  # 1,152 silent samples at 44.1 kHz and 128 kbit/s
 
 
 def silence(seconds):
@@ -90,26 +83,3 @@ def test_each_preset_is_its_own_sound_and_neither_clips_nor_clicks():
         assert read_sound(AssetContent(sound.data, None)).seconds == sound.seconds
         assert 8000 < np.abs(samples).max() < 20000
         assert samples[0] == samples[-1] == 0
-
-
-def test_an_mp3_is_measured_past_its_tag():
-    data = b"ID3\4\0\0\0\0\1\2" + bytes(130) + MP3_FRAME * 100 + b"TAG"
-    assert read_sound(AssetContent(data, None)).seconds == pytest.approx(115200 / 44100)
-
-
-def test_a_sound_past_the_limit_is_refused():
-    data = bytearray(silence(1))
-    struct.pack_into("<I", data, 28, 2)
-    with pytest.raises(AssetError, match="longer than 10 minutes"):
-        read_sound(AssetContent(bytes(data), None))
-
-
-@given(
-    st.sampled_from([silence(0.01), b"OggS\0" + bytes(23) + b"\x01vorbis", MP3_FRAME]), st.integers(0, 60), st.binary()
-)
-def test_a_damaged_file_is_refused_or_has_a_length(start, kept, rest):
-    try:
-        outcome = read_sound(AssetContent(start[:kept] + rest, None)).seconds
-    except AssetError as error:
-        outcome = str(error)
-    assert outcome.startswith("It is") if isinstance(outcome, str) else 0 < outcome <= 600

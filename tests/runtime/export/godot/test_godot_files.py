@@ -1,6 +1,7 @@
 """What an export to Godot writes, and where. None of this needs Godot."""
 
 import re
+import wave
 
 import pytest
 
@@ -13,6 +14,7 @@ from tests.support.godot import export_to_godot
 from tests.support.godot_scenes import instance
 from tests.support.models import arch, save, save_image, save_sign
 from tests.support.scenes import box, mesh, node, scene, write
+from tests.support.sounds import sound_file
 
 
 def contents(folder):
@@ -31,6 +33,21 @@ def test_a_level_writes_the_same_bytes_twice(tmp_path):
             export_to_godot(file, tmp_path / name / file.stem / "level.tscn")
     assert contents(tmp_path / "first") == contents(tmp_path / "second")
     assert not any(str(tmp_path).encode() in it for it in contents(tmp_path / "first").values())
+
+
+@pytest.mark.parametrize(
+    ("name", "suffix"), [("vorbis.ogg", ".ogg"), ("tagged.mp3", ".mp3"), ("opus.ogg", ".wav"), ("adpcm.wav", ".wav")]
+)
+def test_a_sound_is_copied_or_else_written_as_a_plain_wav_file(tmp_path, name, suffix):
+    (tmp_path / "tone.wav").write_bytes(sound_file(name))
+    export(tmp_path, node("Tone", "AudioPlayer", src="tone.wav"))
+    (written,) = (tmp_path / "out").rglob(f"tone*{suffix}")
+    if suffix == ".wav":
+        with wave.open(str(written)) as sound:
+            assert sound.getsampwidth() == 2
+            assert sound.getnframes() / sound.getframerate() == pytest.approx(0.25, abs=0.005)
+    else:
+        assert written.read_bytes() == sound_file(name)
 
 
 def test_a_project_is_made_only_where_there_is_none(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 from diorama.runtime.assets.model import AssetContent
 from diorama.runtime.assets.sounds import encode_wav, read_sound
-from diorama.runtime.host.audio.audio_device import AudioDevice, mix
+from diorama.runtime.host.audio.audio_device import mix
 from diorama.runtime.host.audio.mixer import MAX_VOICES, Mixer
 from tests.support.scenes import corpus_folder, node, scene
 
@@ -116,10 +116,8 @@ def test_a_crowd_of_effects_does_not_push_out_the_music(mixed, hum, ear):
     assert (mix.Mix_Playing(-1), [1, 1]) == (MAX_VOICES, ear.levels())
 
 
-def test_real_files_have_the_duration_that_sdl_reports(ear):
-    sounds = [read_sound(AssetContent(it.read_bytes(), it)) for it in (corpus_folder() / "kenney/sounds").glob("*.ogg")]
-    speaker = AudioDevice(1)
-    decoded = [len(speaker.samples(it, 1.0)) / 4 / RATE for it in sounds]
-    speaker.close()
-    assert len(sounds) == 6
-    assert [it.seconds for it in sounds] == pytest.approx(decoded, abs=0.002)
+def test_real_files_have_the_length_that_ffprobe_reports():
+    expected = {"coin": 0.287, "jump": 0.168, "land": 0.056, "walking": 0.901}
+    files = {name: corpus_folder() / f"kenney/sounds/{name}.ogg" for name in expected}
+    seconds = {name: read_sound(AssetContent(it.read_bytes(), it)).seconds for name, it in files.items()}
+    assert seconds == pytest.approx(expected, abs=0.001)
