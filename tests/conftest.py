@@ -1,6 +1,7 @@
 """The fixtures and settings that all tests share."""
 
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -30,16 +31,17 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-if os.environ.get("DISPLAY"):
+if sys.platform == "linux" and os.environ.get("DISPLAY"):
     os.environ["QT_QPA_PLATFORM"] = "xcb"  # the offscreen platform has no OpenGL
 prepare_opengl()
 QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
 
 
 @pytest.fixture(scope="session", autouse=True)
-def private_data_folder(tmp_path_factory):
-    """Keeps the tests' record of exports out of the user's data folder."""
+def private_folders(tmp_path_factory):
+    """Keeps the tests out of the user's settings and data folder."""
     with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("settings")))
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
         yield
 
@@ -103,10 +105,16 @@ def impatient_watchdog(monkeypatch):
 
 
 @pytest.fixture
-def editor(themed, qtbot, tmp_path, monkeypatch):
-    """Yields a driver for a real window on a new 3D scene, and checks that the test leaves no window open."""
-    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+def private_settings(themed, tmp_path, monkeypatch):
+    """Gives the test a new user's settings and data, in the folders `settings` and `data` of `tmp_path`."""
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))  # Qt's own
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "settings"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def editor(private_settings, qtbot, tmp_path, monkeypatch):
+    """Yields a driver for a real window on a new 3D scene, and checks that the test leaves no window open."""
     (tmp_path / "cwd").mkdir()
     monkeypatch.chdir(tmp_path / "cwd")
     # With no window manager, a progress dialog keeps the keyboard focus, so a slow machine must not bring one up.

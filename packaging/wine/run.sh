@@ -19,7 +19,7 @@ mkdir -p "$cache/prefixes"
 (flock 9 && { [ -d "$WINEPREFIX" ] || copy_new_prefix; }) 9>"$cache/prefixes/lock"
 
 export WINEPATH=$(windows_path "$cache/venv/Scripts") PYTHONPATH=$(windows_path "$checkout")
-unset QT_QPA_PLATFORM PYTHONDONTWRITEBYTECODE
+unset XDG_CONFIG_HOME XDG_DATA_HOME QT_QPA_PLATFORM PYTHONDONTWRITEBYTECODE
 
 # Python under Wine can't write to a file directly, so its output goes through pipes.
 { in_debian wine "$@" 2>&1 >&3 | cat >&2; } 3>&1 | cat

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QTabWidget
 
 from diorama.editor.registry import Registry
+from diorama.editor.settings.user_settings import open_settings
 from diorama.panels.docks.dock import Dock
 from diorama.panels.widgets.common import configured
 from diorama.panels.widgets.digit_shortcuts import DigitShortcuts
@@ -45,12 +46,12 @@ class DockLayout:
         self._apply_sizes(list(self.registry))
         self._default_state = self._window.saveState()
         self._added_later.clear()
-        self._window.restoreGeometry(QSettings().value("geometry", QByteArray()))  # type: ignore[arg-type]
-        self._window.restoreState(QSettings().value("layout", QByteArray()))  # type: ignore[arg-type]
+        self._window.restoreGeometry(open_settings().value("geometry", QByteArray()))  # type: ignore[arg-type]
+        self._window.restoreState(open_settings().value("layout", QByteArray()))  # type: ignore[arg-type]
 
     def save(self) -> None:
-        QSettings().setValue("geometry", self._window.saveGeometry())
-        QSettings().setValue("layout", self._window.saveState())
+        open_settings().setValue("geometry", self._window.saveGeometry())
+        open_settings().setValue("layout", self._window.saveState())
 
     def reset(self) -> None:
         self._window.restoreState(self._default_state)

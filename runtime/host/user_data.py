@@ -5,10 +5,11 @@ import json
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QStandardPaths, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from diorama.runtime.game import Game
 from diorama.runtime.input.keymap import Keymap
+from diorama.runtime.platforms.folders import user_data_folder
 from diorama.runtime.scene.files import make_folder, read_json, retried, write_atomically
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.problems import SceneError
@@ -34,7 +35,7 @@ def game_data_folder(game_id: str) -> Path:
 
 
 def _home() -> Path:
-    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)) / "Diorama"
+    return user_data_folder() / "Diorama"
 
 
 class UserData(QObject):

@@ -49,7 +49,7 @@ def bench_window():
     apply_theme(start_application())
     with tempfile.TemporaryDirectory() as folder:
         QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, folder)
-        os.environ["XDG_DATA_HOME"] = folder
+        os.environ.update(XDG_CONFIG_HOME=folder, XDG_DATA_HOME=folder)
         window = MainWindow(EditedScene.new(3))
         fix_view_sizes(window)
         time_until_shown(window.viewport, window.show)

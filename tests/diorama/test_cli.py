@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.support.editor_driver import wireframe_pixels
+from tests.support.editor_driver import XDOTOOL, wireframe_pixels
 from tests.support.models import save_image
 from tests.support.scenes import box, node, scene, write
+from tests.support.systems import needs_linux
 
 HEADLESS = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
 COMMAND = [sys.executable, "-m", "diorama"]
@@ -109,6 +110,7 @@ def test_wrong_usage_is_status_2(words):
     assert diorama(*words).returncode == 2
 
 
+@needs_linux
 @pytest.mark.parametrize("display", [{}, {"DISPLAY": ":7654"}], ids=["unset", "dead"])
 @pytest.mark.parametrize("words", [[], ["play"], ["render", "-o", "/nowhere/a.png"]])
 def test_a_missing_display_is_reported_in_one_line(tmp_path, words, display):
@@ -117,14 +119,18 @@ def test_a_missing_display_is_reported_in_one_line(tmp_path, words, display):
     assert "needs a display" in done.stderr
 
 
+def wait_for_window(title):
+    search = [*XDOTOOL, "search", "--sync", "--name", title]
+    # A search fails if any window closes during it, as Qt's temporary ones do.
+    return any(subprocess.run(search, timeout=60).returncode == 0 for _ in range(3))
+
+
 @pytest.mark.parametrize("words", [[], ["play"]])
 def test_the_editor_and_the_game_open_a_window_named_after_the_file(tmp_path, words):
     path = write(tmp_path / "my level.scene.json", scene())
     with subprocess.Popen([*COMMAND, *words, path], env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}) as process:
         try:
-            search = ["xdotool", "search", "--sync", "--name", "my level.scene.json.*Diorama"]
-            # A search fails if any window closes during it, as Qt's temporary ones do.
-            assert any(subprocess.run(search, timeout=60).returncode == 0 for _ in range(3))
+            assert wait_for_window("my level.scene.json.*Diorama")
             assert process.poll() is None
         finally:
             process.kill()

@@ -13,6 +13,7 @@ from diorama.editor.persistence.recovery_store import RecoveryStore
 from diorama.runtime.assets.library import AssetLibrary
 from diorama.runtime.scene.scene_file import SceneFile
 from tests.support.scenes import node, scene, write
+from tests.support.systems import needs_posix
 
 NODES = 300
 
@@ -49,6 +50,7 @@ for line in sys.stdin:
 """
 
 
+@needs_posix
 @pytest.mark.parametrize("ten", range(int(os.environ.get("DIORAMA_SEEDS", 1))))
 def test_a_killed_editor_leaves_a_whole_file_and_its_latest_work(themed, qapp, tmp_path, monkeypatch, ten):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))

@@ -7,7 +7,6 @@ import base64
 import io
 import json
 import os
-import resource
 import subprocess
 import sys
 
@@ -426,6 +425,8 @@ CHECKED = SCENES | NODES | ASSETS | MODELS
 
 def set_caps():
     """The cap on time only guards against a hang."""
+    import resource
+
     resource.setrlimit(resource.RLIMIT_AS, (3 * 2**30, 3 * 2**30))
     resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 
@@ -439,7 +440,10 @@ def output_of_python(files, folder, *options):
         save(folder / name, content)
     arguments = [sys.executable, *options]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each thread reserves address space
-    done = subprocess.run(arguments, capture_output=True, text=True, cwd=folder, env=environment, preexec_fn=set_caps)
+    caps = set_caps if sys.platform == "linux" else None
+    done = subprocess.run(
+        arguments, capture_output=True, encoding="utf-8", cwd=folder, env=environment, preexec_fn=caps
+    )
     for name in files:
         (folder / name).unlink()  # pytest would keep them
     assert done.returncode in (0, 1) and "Traceback" not in done.stderr

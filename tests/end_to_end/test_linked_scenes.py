@@ -8,6 +8,9 @@ import diorama
 from diorama.editor.edited_scene import EditedScene
 from tests.support import models
 from tests.support.scenes import change, mesh, node, scene, write
+from tests.support.systems import needs_symlinks
+
+pytestmark = needs_symlinks
 
 
 @pytest.fixture

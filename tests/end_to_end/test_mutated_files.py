@@ -13,7 +13,6 @@ from contextlib import closing
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QSettings
 
 import diorama
 from diorama.editor.build_game.build_files import BuildFile, ignore_progress
@@ -31,6 +30,7 @@ from diorama.editor.inspector.expressions import evaluate
 from diorama.editor.operations.clipboard import copy_text, paste
 from diorama.editor.persistence.recovery_copy import CopyWriter, RecoveryCopy
 from diorama.editor.settings.preferences import Preferences, load_preferences, save_preferences
+from diorama.editor.settings.user_settings import open_settings
 from diorama.editor.tabs.view_state import load_view_state, save_view_state
 from diorama.editor.tools.paint.tiles.stamp import Stamp
 from diorama.panels.commands.shortcuts import ChosenShortcuts, default_shortcuts
@@ -236,7 +236,7 @@ def recovery_copy_of_format_1(folder):
 @kind
 def settings(folder):
     def read(file):
-        QSettings().setValue(file.stem, text_of(file))
+        open_settings().setValue(file.stem, text_of(file))
         assert load_preferences().snap_length(3) > 0
         load_view_state(edited_scene)
         for camera in edited_scene.remembered_cameras.values():
@@ -247,7 +247,7 @@ def settings(folder):
     edited_scene.remembered_cameras[0] = free_camera(3)
     save_view_state(edited_scene)
     save_preferences(Preferences())
-    return saved(folder, {f"{key}.json": QSettings().value(key) for key in QSettings().allKeys()}), read
+    return saved(folder, {f"{key}.json": open_settings().value(key) for key in open_settings().allKeys()}), read
 
 
 @kind
@@ -255,7 +255,7 @@ def remembered_choices(folder):
     """The user's shortcuts, and how a scene was last exported and built."""
 
     def read(file):
-        QSettings().setValue(file.stem, text_of(file))
+        open_settings().setValue(file.stem, text_of(file))
         assert all(it.count() <= 4 for it in ChosenShortcuts().get("save") or [])
         assert isinstance(remembered_options(edited_scene.document.file).title, str)
         if choice := ExportChoices().of(edited_scene):
@@ -265,7 +265,7 @@ def remembered_choices(folder):
     ChosenShortcuts().set("save", default_shortcuts("Ctrl+S; Ctrl+K, Shift+F2"))
     remember_options(edited_scene.document.file, BuildOptions(folder / "game", "Game"))
     ExportChoices().remember(edited_scene, ExportChoice(ExportOptions("godot", folder / "a.tscn")))
-    return saved(folder, {f"{key}.json": QSettings().value(key) for key in QSettings().allKeys()}), read
+    return saved(folder, {f"{key}.json": open_settings().value(key) for key in open_settings().allKeys()}), read
 
 
 @kind
@@ -504,12 +504,6 @@ def font(folder):
     return [save_font(folder / "a.ttf")], read
 
 
-@pytest.fixture
-def private_settings(themed, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
-
-
 @pytest.mark.filterwarnings("ignore::UserWarning:PIL")  # about damaged EXIF data
 @pytest.mark.parametrize("batch", range(int(os.environ.get("DIORAMA_SEEDS", 1))))
 @pytest.mark.parametrize("write_files", KINDS, ids=lambda it: it.__name__)
@@ -561,7 +555,7 @@ def test_a_recovery_copy_with_impossible_nodes_is_refused(tmp_path, nodes):
 
 
 def test_damaged_settings_get_their_defaults_and_the_others_are_kept(private_settings, edit, tmp_path):
-    QSettings().setValue(
+    open_settings().setValue(
         "options", json.dumps({"snap_metres": 0, "snap_pixels": [], "palette_width": 1e400, "fog": True})
     )
     assert load_preferences() == Preferences(fog=True)
@@ -571,7 +565,9 @@ def test_damaged_settings_get_their_defaults_and_the_others_are_kept(private_set
         "camera": {"target": [1, 2, 0], "magnification": 0},
         "camera2": {"target": [1, 2, 0], "magnification": 3},
     }
-    QSettings().setValue("views", json.dumps({str(edited_scene.document.path): cameras | {"locked": [[], "/root/A"]}}))
+    open_settings().setValue(
+        "views", json.dumps({str(edited_scene.document.path): cameras | {"locked": [[], "/root/A"]}})
+    )
     load_view_state(edited_scene)
     assert edited_scene.locked == {edited_scene.tree.find("A").key}
     assert {pane: it.magnification for pane, it in edited_scene.remembered_cameras.items()} == {1: 3}

@@ -1,6 +1,7 @@
 """Drives the editor's window through Qt events, as a user would."""
 
 import subprocess
+import sys
 from contextlib import contextmanager
 
 import numpy as np
@@ -16,15 +17,18 @@ from diorama.panels.export.dialog import ExportDialog
 from diorama.runtime.host.input.gamepad_event import gamepads
 from diorama.runtime.physics.sync.body_registry import WIREFRAME_COLORS
 from diorama.runtime.scene.json_address import format_address
+from tests.support import windows_input
 from tests.support.scenes import as_file
+from tests.support.systems import IS_WINDOWS
 
 LEFT = Qt.MouseButton.LeftButton
 NO_MODIFIER = Qt.KeyboardModifier.NoModifier
+XDOTOOL = [sys.executable, windows_input.__file__] if IS_WINDOWS else ["xdotool"]
 
 
 def xdotool(*words, wait=True):
-    """Sends input through the X server, so that it has real scan codes."""
-    command = ["xdotool", *map(str, words)]
+    """Sends input through the X server, or through Windows, so that it has real scan codes."""
+    command = [*XDOTOOL, *map(str, words)]
     return subprocess.run(command, check=True) if wait else subprocess.Popen(command)
 
 

@@ -2,8 +2,8 @@
 
 import json
 import re
-import resource
 import signal
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -74,7 +74,15 @@ def _with_odd_bytes(rng, content):
 
 @contextmanager
 def capped(gigabytes=2, seconds=20):
-    """Turns a huge allocation into a MemoryError, and a hang into a failure. The seconds are of CPU time."""
+    """Turns a huge allocation into a MemoryError, and a hang into a failure. The seconds are of CPU time.
+
+    Only Linux has such caps. Elsewhere the block runs without them.
+    """
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
     used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     limits = resource.getrlimit(resource.RLIMIT_AS)
     handler = signal.signal(signal.SIGPROF, lambda *_: pytest.fail(f"It takes more than {seconds} s."))

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from PySide6.QtCore import QSettings
 
 from diorama.editor.operations import clipboard
 from diorama.editor.operations.hierarchy import delete
@@ -18,8 +17,7 @@ WITHOUT_PREFABS = [name for name, (_, prefabs) in LAYOUTS.items() if not prefabs
 
 
 @pytest.fixture
-def open_trusted(tmp_path, themed, edit):
-    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+def open_trusted(private_settings, edit):
 
     def open_scene(path):
         write_door_script(path.parent)

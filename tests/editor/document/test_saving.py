@@ -2,7 +2,6 @@
 
 import difflib
 import json
-import resource
 import shutil
 
 import pytest
@@ -11,6 +10,7 @@ from diorama.editor.operations import hierarchy
 from diorama.runtime.scene.problems import SceneError
 from tests.support.documents import drag_prop
 from tests.support.scenes import corpus, mesh, scene, write
+from tests.support.systems import needs_posix
 
 
 def test_saving_an_unchanged_scene_does_not_touch_the_file(edit, tmp_path):
@@ -36,7 +36,10 @@ def test_moving_one_node_changes_only_its_line(edit, tmp_path, name):
     assert [line[0] + line[1:].strip()[:11] for line in list(difference)[3:]] == ['-"position":', '+"position":']
 
 
+@needs_posix
 def test_a_full_disk_leaves_the_old_file_whole_and_the_document_modified(edit, tmp_path):
+    import resource
+
     path = write(tmp_path / "a.scene.json", scene(mesh()))
     before, edited_scene, limits = path.read_bytes(), edit(path), resource.getrlimit(resource.RLIMIT_FSIZE)
     drag_prop(edited_scene, "Mesh", "position", [1, 2, 3])

@@ -1,7 +1,6 @@
 """`diorama explore` and `diorama.explore`, with real searches."""
 
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -18,6 +17,7 @@ from tests.support.explored_levels import HEADLESS, coin, explore_json, level_wi
 from tests.support.projects import project
 from tests.support.scenes import node, write
 from tests.support.spaces import SPACE_2D, SPACE_3D
+from tests.support.systems import needs_linux
 
 SKY_STEPS = resources.ROOT / "examples/sky_steps/sky_steps.scene.json"
 
@@ -113,8 +113,9 @@ def test_a_scene_with_no_player_is_refused(tmp_path):
 
 
 @pytest.mark.long
+@needs_linux
 def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_process():
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     command = [sys.executable, "-m", "diorama", "explore", SKY_STEPS]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=HEADLESS, process_group=0) as process:
         os.close(theirs)

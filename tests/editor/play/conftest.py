@@ -1,13 +1,11 @@
 import pytest
-from PySide6.QtCore import QSettings
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.session import Session
 
 
 @pytest.fixture
-def open_session(themed, tmp_path):
-    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+def open_session(private_settings):
     sessions = []
 
     def start(path):

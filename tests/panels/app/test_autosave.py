@@ -16,7 +16,7 @@ from tests.support.tile_painting import cell, start_painting
 from tests.support.tiles import tiles
 
 CRASH = """
-import os, signal, sys
+import os, sys
 from pathlib import Path
 from diorama.editor.edited_scene import EditedScene
 from diorama.panels.app.main_window import MainWindow
@@ -27,7 +27,7 @@ application.setApplicationName(sys.argv[2])
 window = MainWindow(EditedScene.open(Path(sys.argv[1])))
 change(window.session.scenes.current, "Art", "position", [1, 2, 3])
 window.play_controller.play()
-os.kill(os.getpid(), signal.SIGKILL)
+os.kill(os.getpid(), 9)  # on Windows too, this ends it at once
 """
 
 

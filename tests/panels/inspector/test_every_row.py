@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from PySide6.QtCore import QSettings
 
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.session import Session
@@ -43,9 +42,8 @@ ASSETS = {"wave": {"type": "animation", "url": "wave.glb"}}
 
 
 @pytest.fixture
-def inspect(themed, qtbot, tmp_path, space):
+def inspect(private_settings, qtbot, tmp_path, space):
     """Returns a function that opens a scene in a lone inspector, which is much quicker than the whole window."""
-    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     session = Session(EditedScene.new(space.dimension))
     inspector = Inspector(session)
     with qtbot.waitExposed(inspector):

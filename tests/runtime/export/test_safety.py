@@ -11,6 +11,7 @@ from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support import models
 from tests.support.linked_levels import files_in, flow, instance, write_door_script
 from tests.support.scenes import node, scene, write
+from tests.support.systems import HAS_SYMLINKS, IS_WINDOWS, needs_symlinks
 
 NEEDED = {
     "parts/gate.json": "a prefab",
@@ -52,12 +53,20 @@ def test_an_output_that_the_scene_needs_is_refused(first, name, options):
     assert files_in(first.parent) == before
 
 
-@pytest.mark.parametrize("name", ["link.json", "hard.json", "folder/gate.json", "game/new/../parts/gate.json"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "hard.json",
+        "game/new/../parts/gate.json",
+        *(pytest.param(it, marks=needs_symlinks) for it in ("link.json", "folder/gate.json")),
+    ],
+)
 def test_a_needed_file_is_known_under_any_name_and_nothing_else_is_written(first, tmp_path, name):
     prefab = first.parent / "parts/gate.json"
-    (tmp_path / "link.json").symlink_to(prefab)
     (tmp_path / "hard.json").hardlink_to(prefab)
-    (tmp_path / "folder").symlink_to(prefab.parent)
+    if HAS_SYMLINKS:
+        (tmp_path / "link.json").symlink_to(prefab)
+        (tmp_path / "folder").symlink_to(prefab.parent)
     before = files_in(tmp_path)
     with pytest.raises(diorama.SceneError, match="a prefab that the scene needs"):
         export(first, {tmp_path / "out.glb": b"level", tmp_path / "texture.png": b"png", tmp_path / name: b"other"})
@@ -129,9 +138,12 @@ def test_a_file_that_is_embedded_from_outside_the_project_is_named_once(first, t
 
 @pytest.mark.parametrize("name", ["a.tscn:godot", "a.gltf:gltf", "a.json:resolved", "a.json:json"])
 def test_a_path_that_no_file_can_have_is_an_error(first, tmp_path, name):
-    (tmp_path / "loop").symlink_to("loop")
+    folders = ["n" * 300, "a\0", "game/one.json", *(["what?", "a:b"] if IS_WINDOWS else [])]
+    if HAS_SYMLINKS:
+        (tmp_path / "loop").symlink_to("loop")
+        folders.append("loop")
     name, format = name.split(":")
-    for folder in ("loop", "n" * 300, "a\0", "game/one.json"):
+    for folder in folders:
         with pytest.raises(diorama.SceneError, match=r"Can't write the file|not a file's name"):
             diorama.export(first, tmp_path / folder / name, format=format)
 

@@ -4,7 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QStandardPaths
 
+from diorama.editor.settings.user_settings import data_folder, open_settings
+from diorama.runtime.host.user_data import game_data_folder
 from diorama.runtime.platforms.folders import user_data_folder
 
 ROOT = Path(__file__).parents[3]
@@ -33,3 +36,17 @@ def test_each_system_has_its_own_data_folder(on_system, monkeypatch, name, folde
     monkeypatch.delenv("LOCALAPPDATA", raising=False)
     on_system(name)
     assert user_data_folder() == Path.home() / folder
+
+
+@pytest.mark.parametrize("name", ["linux", "win32", "darwin"])
+def test_the_xdg_variables_move_a_users_files_on_every_system(on_system, private_settings, tmp_path, name):
+    on_system(name)
+    assert Path(open_settings().fileName()).is_relative_to(tmp_path / "settings")
+    assert all(
+        it.is_relative_to(tmp_path / "data") for it in (data_folder(), game_data_folder("a"), user_data_folder())
+    )
+
+
+def test_without_them_the_data_folder_is_the_one_that_qt_chooses(themed, monkeypatch):
+    monkeypatch.delenv("XDG_DATA_HOME")
+    assert data_folder() == Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))

@@ -13,6 +13,7 @@ from diorama.runtime.tree.files.finder import FileFinder
 from diorama.runtime.tree.files.rewriting import moved_scene
 from diorama.runtime.tree.loading.builder import TreeBuilder
 from tests.support.scenes import node, scene, write
+from tests.support.systems import needs_posix, needs_symlinks
 
 
 def test_relative_paths_follow_the_file_and_nothing_else_changes(tmp_path):
@@ -52,15 +53,22 @@ def test_a_file_with_no_tree_to_show_is_refused_by_name(tmp_path, content, code)
     assert refusal.value.problems[0].code == code
 
 
-def test_an_oversized_file_and_a_pipe_are_refused_unread(tmp_path):
+def test_an_oversized_file_is_refused_unread(tmp_path):
     with (tmp_path / "huge").open("wb") as huge:
         huge.truncate(65 * 2**20)
+    with pytest.raises(SceneError, match="larger than 64 MB"):
+        SceneFile.read(tmp_path / "huge")
+
+
+@needs_posix
+def test_a_pipe_is_refused_unread(tmp_path):
     os.mkfifo(tmp_path / "pipe")
-    for name, cause in (("huge", "larger than 64 MB"), ("pipe", "not a file")):
-        with pytest.raises(SceneError, match=cause):
-            SceneFile.read(tmp_path / name)
+    with pytest.raises(SceneError, match="not a file"):
+        SceneFile.read(tmp_path / "pipe")
 
 
+@needs_symlinks
+@needs_posix
 def test_a_save_goes_through_a_link_and_keeps_the_permissions(tmp_path):
     real, link = write(tmp_path / "real", {}), tmp_path / "link"
     real.chmod(0o640)

@@ -9,6 +9,7 @@ import diorama
 from tests.support import models
 from tests.support.linked_levels import files_in
 from tests.support.scenes import corpus, corpus_folder, node, scene, write
+from tests.support.systems import needs_symlinks
 
 
 def solid(name, url):
@@ -72,6 +73,7 @@ def test_what_is_missing_is_named_and_the_rest_is_bundled(level, tmp_path):
     assert len(missing) == 2 and "sign.png" in "".join(missing) and "arch.glb" in "".join(missing)
 
 
+@needs_symlinks
 def test_a_bundle_does_not_write_through_a_link_that_leads_out_of_its_folder(level, tmp_path):
     for name in ("out", "elsewhere"):
         (tmp_path / name).mkdir()
@@ -95,6 +97,7 @@ def test_a_kenney_model_takes_its_external_texture_along(tmp_path):
 
 
 @pytest.mark.parametrize("format", ["json", "resolved"])
+@needs_symlinks
 def test_a_texture_behind_a_link_goes_where_its_model_looks_for_it(tmp_path, format):
     models.save_sign(tmp_path / "game/sign.gltf")
     (tmp_path / "game/paint job").rename(tmp_path / "shared")

@@ -20,6 +20,7 @@ from tests.support.linked_levels import (
     write_game,
 )
 from tests.support.scenes import node, scene, write
+from tests.support.systems import needs_symlinks
 
 
 def codes(warnings):
@@ -116,6 +117,7 @@ def test_untrusted_scripts_do_not_join_those_of_another_project_which_may_be_tru
     assert set(files_in(tmp_path / "mine/behaviors")) == {"own.py", "door.py"}
 
 
+@needs_symlinks
 def test_scripts_from_outside_the_project_are_named_whether_linked_or_given(tmp_path):
     first = write(tmp_path / "game/one.json", scene())
     write_door_script(tmp_path / "shared")

@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QApplication
 
 from tests.support.editor_driver import xdotool
 from tests.support.game_input import action_edges, button_action, send_keys, start_game
+from tests.support.systems import IS_WINDOWS
 
 Key = Qt.Key
-SCAN_W, SCAN_SPACE = 0x19, 0x41
+SCAN_W, SCAN_SPACE = (0x11, 0x39) if IS_WINDOWS else (0x19, 0x41)
 
 
 def key(view, down, label, scan_code, repeat=False):
