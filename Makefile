@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: python setup run test lint bench compare reference app check-install check-wheels
+.PHONY: python setup run test test-windows lint bench compare reference app check-install check-wheels
 
 setup: python
 	@python3 make.py setup
@@ -10,6 +10,9 @@ run: python
 
 test: python
 	python3 make.py test $(ARGS)
+
+test-windows:
+	bash packaging/wine/test.sh $(ARGS)
 
 # The smallest installations of Debian have no Python to run make.py with.
 python: SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
