@@ -8,6 +8,7 @@ import json
 import os
 import random
 import re
+import struct
 from contextlib import closing
 
 import numpy as np
