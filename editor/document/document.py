@@ -7,14 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
-from PySide6.QtGui import QUndoStack
-
 from diorama.editor.document.changes import SCENE_HANDLE, Change, InsertNode, MoveNode, RemoveNode, SetKey
 from diorama.editor.document.disk_version import DiskVersion
 from diorama.editor.document.edit_log import EditLog
 from diorama.editor.document.preview import Preview
 from diorama.editor.document.transaction import Transaction
-from diorama.editor.document.undo import UndoStep
+from diorama.editor.document.undo import UndoHistory, UndoStep
 from diorama.runtime.scene.files import file_stamp
 from diorama.runtime.scene.json_address import MISSING
 from diorama.runtime.scene.json_text import Json
@@ -34,7 +32,7 @@ class Document:
     def __init__(self, file: SceneFile, is_on_disk: bool) -> None:
         self.file = file
         self.path = file.path if is_on_disk else None
-        self.history = QUndoStack()
+        self.history = UndoHistory()
         self.revision = 0  # increases with each change
         self.on_keys_set: Callable[[list[SetKey]], None] = lambda _: None  # given the inverses, with the old values
         self.on_structure_changed: Callable[[Change], None] = lambda _: None

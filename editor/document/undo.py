@@ -1,14 +1,23 @@
-"""The steps of a document's undo history."""
+"""A document's undo history, and its steps."""
 
 import dataclasses
 from collections.abc import Callable
 
-from PySide6.QtGui import QUndoCommand
+from PySide6.QtGui import QUndoCommand, QUndoStack
+from shiboken6 import isValid
 
 from diorama.editor.document.changes import Change, SetKey
 from diorama.runtime.scene.json_text import Json
 
 ApplyChanges = Callable[[list[Change]], list[Change]]  # returns the inverse of each change
+
+
+class UndoHistory(QUndoStack):
+    def __del__(self) -> None:
+        """PySide6 6.8 and 6.9 free a step twice, and crash, if the garbage collector reaches it before its stack."""
+        if isValid(self):
+            self.blockSignals(True)
+            self.clear()
 
 
 class UndoStep(QUndoCommand):

@@ -1,8 +1,13 @@
 """Undo steps and refused edits."""
 
+import gc
+import weakref
+from types import SimpleNamespace
+
 import pytest
 
 from diorama.editor.document.scene_access import EditError
+from diorama.editor.document.undo import UndoHistory, UndoStep
 from diorama.editor.operations import duplicate, hierarchy
 from diorama.runtime.scene.json_address import MISSING
 from tests.support.documents import connected_level, drag_prop, written_props
@@ -45,3 +50,19 @@ def test_undoing_many_new_nodes_changes_the_selection_once(edit):
     edited_scene.selection.changed.connect(lambda: changes.append(edited_scene.selection.keys))
     edited_scene.document.undo()
     assert changes == [()]
+
+
+def test_the_collector_frees_a_history_whose_steps_it_reaches_first():
+    """Without `UndoHistory.__del__`, this crashes on the lowest version of PySide6."""
+    for _ in range(10):
+        steps = [UndoStep("Edit", [], list) for _ in range(3)]
+        owner = SimpleNamespace(history=UndoHistory())
+        owner.itself = owner
+        for step in steps:
+            step.owner = owner
+            owner.history.push(step)
+        watched = weakref.ref(owner.history)
+        del steps, step, owner
+        gc.collect(1)
+    gc.collect()
+    assert watched() is None

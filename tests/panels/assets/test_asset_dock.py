@@ -29,7 +29,7 @@ def drop(widget, point, *files, lets_go=True):
     """As a file manager does."""
     data, keys = QMimeData(), (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     data.setUrls([QUrl.fromLocalFile(str(file)) for file in files])
-    enter = QDragEnterEvent(QPointF(*point), Qt.DropAction.CopyAction, data, *keys)
+    enter = QDragEnterEvent(QPoint(*point), Qt.DropAction.CopyAction, data, *keys)
     QApplication.sendEvent(widget, enter)
     if enter.isAccepted():
         ending = QDropEvent(QPointF(*point), Qt.DropAction.CopyAction, data, *keys) if lets_go else QDragLeaveEvent()
