@@ -57,6 +57,8 @@ def test_the_door_reads_its_sign_and_leads_to_its_level(tmp_path):
 
 
 def test_a_type_checker_accepts_the_scripts_and_finds_a_planted_mistake(tmp_path, pytestconfig):
+    if not (pytestconfig.rootpath / "diorama" / "runtime").is_dir():
+        pytest.skip("mypy needs the symbolic links in diorama/, and this clone has none")
     mistake = "def mistake(camera: diorama.Camera2D) -> None:\n    camera.position = [1, 2]\n    camera.zoom = 'near'\n"
     (tmp_path / "mine.py").write_text("\n".join([*BLOCKS, mistake]))
     command = [sys.executable, "-m", "mypy", tmp_path / "mine.py"]

@@ -30,11 +30,18 @@ _SIGNATURES = {signatures!r}
 __pyx_capi__ = {{name: _new_capsule(_missing, signature, None) for name, signature in _SIGNATURES.items()}}
 """
 
+# From SciPy 1.18, the module of KDTree imports this, for its Rectangle class alone.
+_DISTANCE_STAND_IN = b"""\
+def minkowski(*arguments):
+    raise NotImplementedError("This game was built without scipy.spatial.distance.")
+"""
+
 
 def small_scipy(scipy: Package) -> Package:
     files = {name: source for name, source in scipy.files.items() if _KEPT.fullmatch(name)}
     stand_ins: dict[str, Source] = {
         "scipy/spatial/__init__.py": b"from ._qhull import ConvexHull, QhullError\nfrom ._kdtree import KDTree\n",
+        "scipy/spatial/distance.py": _DISTANCE_STAND_IN,
         "scipy/sparse/csgraph/__init__.py": (
             b"from ._shortest_path import dijkstra\nfrom ._traversal import connected_components\n"
         ),
