@@ -58,9 +58,8 @@ reference: setup
 	$(BIN)/python -m tests.support.reference
 	$(BIN)/python -m tests.support.api_reference
 
-app: setup
-	rm -rf dist/diorama
-	$(BIN)/python packaging/build_app.py dist/diorama
+app: python
+	@python3 make.py app
 
 check-install: setup
 	bash packaging/check-install.sh $(FROM)

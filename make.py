@@ -2,7 +2,8 @@
 
 python make.py run [SCENE]    opens the editor
 python make.py test [ARGS]    runs the tests, and passes any arguments to pytest
-python make.py setup          only builds the virtual environment .venv, which the other two do first
+python make.py app            builds the standalone app, in dist/diorama
+python make.py setup          only builds the virtual environment .venv, which the others do first
 """
 
 import sys

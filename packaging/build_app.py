@@ -6,11 +6,13 @@ from pathlib import Path
 from diorama import resources
 from diorama.editor.build_game.build_files import BuildFile, ignore_progress
 from diorama.editor.build_game.bundled_python.bundle import bundle_python
-from diorama.editor.build_game.bundled_python.launcher import launcher_script
+from diorama.editor.build_game.bundled_python.launcher import LAUNCHER_SUFFIX, launcher_script
 from diorama.editor.build_game.bundled_python.packages import InstalledPackages, diorama_package, required_packages
 from diorama.editor.build_game.output_folder import write_build
 from diorama.runtime.scene.problems import SceneError
 from requirements import declared_requirements
+
+LAUNCHER = f"diorama{LAUNCHER_SUFFIX}"
 
 
 def build_app(folder: Path) -> None:
@@ -21,11 +23,12 @@ def build_app(folder: Path) -> None:
     packages = list({it.name: it.trimmed() for it in libraries}.values())
     packages.append(diorama_package(["editor", "panels", "resources", "runtime"], ["*"]))
     files = bundle_python(packages, ignore_progress) | {
-        "diorama": BuildFile.of(launcher_script("diorama"), is_executable=True),
+        LAUNCHER: BuildFile.of(launcher_script("diorama"), is_executable=True),
         "diorama.png": BuildFile.of((resources.ROOT / "diorama.png").read_bytes()),
-        "diorama.desktop": BuildFile.of(here / "diorama.desktop"),
-        "add-to-menu.sh": BuildFile.of(here / "add-to-menu.sh", is_executable=True),
     }
+    if sys.platform == "linux":
+        files["diorama.desktop"] = BuildFile.of(here / "diorama.desktop")
+        files["add-to-menu.sh"] = BuildFile.of(here / "add-to-menu.sh", is_executable=True)
     write_build(folder, files, ignore_progress)
 
 
@@ -35,4 +38,4 @@ if __name__ == "__main__":
         build_app(destination)
     except SceneError as error:
         sys.exit(str(error))
-    print(f"Built {destination}. Run {destination}/diorama, or {destination}/add-to-menu.sh.")
+    print(f"Built {destination}. Run {destination / LAUNCHER}.")

@@ -31,25 +31,8 @@ for name in editor panels resources runtime; do # a user's own modules must not 
   echo "raise SystemExit('The user\'s own $name.py was imported.')" >"$name.py"
 done
 
-cat >play.py <<'PYTHON'
-import sys
-
-from PySide6.QtCore import QDeadlineTimer
-from PySide6.QtWidgets import QApplication
-
-from diorama.panels.app.launch import open_window
-
-window = open_window(None)
-window.files.open_example("sky_steps")
-window.play_controller.play()
-game, deadline = window.session.play_mode.run.game, QDeadlineTimer(60_000)
-while game.ticks < 30 and not deadline.hasExpired():
-    QApplication.processEvents()
-is_drawn = window.game_view.renderer.gpu_object_count > 0
-window.close()
-sys.exit(game.ticks < 30 or not is_drawn)
-PYTHON
-bash "$checkout/packaging/with-display.sh" --private venv/bin/python play.py
+cp "$checkout/packaging/play_example.py" . # so that those modules are on its path
+bash "$checkout/packaging/with-display.sh" --private venv/bin/python play_example.py
 example=$(echo data/*/*/examples/sky_steps)
 venv/bin/diorama run "$example/sky_steps.scene.json" --tape "$example/sky_steps.tape.json" >report.json
 grep -q '"signal": "won"' report.json

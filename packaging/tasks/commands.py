@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import shutil
 import sys
 
-from tasks import SetupError, debian, environment
+from tasks import ROOT, SetupError, debian, environment
 from tasks.processes import has_display, on_display, run_to_end
 from tasks.suite import run_tests
 
 
 def main(arguments: list[str], usage: str) -> int:
     command = _COMMANDS.get(arguments[0]) if arguments else None
-    if command is None or (command is _setup and arguments[1:]):
+    if command is None or (command in (_app, _setup) and arguments[1:]):
         is_help = arguments in (["-h"], ["--help"])
         print(usage, file=sys.stdout if is_help else sys.stderr)
         return 0 if is_help else 2
@@ -40,9 +41,16 @@ def _test(arguments: list[str]) -> int:
     return run_tests(arguments)
 
 
+def _app(arguments: list[str]) -> int:
+    _prepare(needs_xvfb=not has_display())
+    folder = ROOT / "dist" / "diorama"
+    shutil.rmtree(folder, ignore_errors=True)
+    return run_to_end([str(environment.PYTHON), str(ROOT / "packaging" / "build_app.py"), str(folder)])
+
+
 def _prepare(needs_xvfb: bool) -> None:
     debian.require(debian.LIBRARIES + (debian.XVFB if needs_xvfb else []))
     environment.prepare()
 
 
-_COMMANDS = {"run": _run, "setup": _setup, "test": _test}
+_COMMANDS = {"app": _app, "run": _run, "setup": _setup, "test": _test}
