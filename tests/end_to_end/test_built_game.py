@@ -1,5 +1,6 @@
 """Builds a game, moves it, and plays it with an empty environment and without its project."""
 
+import ast
 import json
 import os
 import shutil
@@ -26,6 +27,7 @@ from tests.support.spaces import SPACE_3D
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
+REPOSITORY = Path(__file__).parents[2]
 POINTS = np.random.default_rng(0).normal(size=(40, 3)).round(3)
 SCRIPT = f"""
 import json, sqlite3, sys
@@ -62,6 +64,16 @@ for module in pkgutil.walk_packages(diorama.__path__, "diorama."):
     if module.name != "diorama.__main__":
         importlib.import_module(module.name)
 """
+
+
+def imports_inside_functions():
+    """Returns them as a program, since importing a module does not run them."""
+    files = [it for name in ("diorama", "editor", "panels", "runtime") for it in (REPOSITORY / name).rglob("*.py")]
+    nodes = [it for file in files for it in ast.walk(ast.parse(file.read_bytes()))]
+    inner = [it for function in nodes if isinstance(function, ast.FunctionDef) for it in ast.walk(function)]
+    imports = {ast.unparse(it) for it in inner if isinstance(it, ast.Import | ast.ImportFrom)}
+    other_python = "from backports import zstd" if sys.version_info >= (3, 14) else "from compression import zstd"
+    return "\n".join(imports - {other_python})
 
 
 @pytest.fixture
@@ -154,10 +166,12 @@ def test_the_standalone_app_builds_a_game_that_keeps_the_saves_of_an_earlier_bui
     diorama.build(project, tmp_path / "first", scripts=project.parent)
     assert play(tmp_path / "first", tmp_path / "home")["runs"] == 1
     app = tmp_path / "the app"
-    subprocess.run([sys.executable, Path(__file__).parents[2] / "packaging" / "build_app.py", app], check=True)
+    subprocess.run([sys.executable, REPOSITORY / "packaging" / "build_app.py", app], check=True)
     assert megabytes(app) < 320
     in_app = {"LD_LIBRARY_PATH": str(app / "python" / "libraries")}
     subprocess.run([app / "python" / "python", "-c", IMPORT_EVERYTHING], env=in_app, check=True)
+    subprocess.run([app / "python" / "python", "-c", imports_inside_functions()], env=in_app, check=True)
+    subprocess.run([sys.executable, REPOSITORY / "packaging" / "check_app.py", app], check=True)
     pit = write(tmp_path / "pit.scene.json", level_with_a_pit(SPACE_3D))
     explored = subprocess.run([app / "diorama", "explore", pit], capture_output=True, text=True, env={})
     assert "1 of 2 target(s) reached" in explored.stdout, explored.stderr
