@@ -10,7 +10,9 @@ from diorama.panels.app.launch import open_window
 window = open_window(None)
 window.files.open_example("sky_steps")
 window.play_controller.play()
-game, deadline = window.session.play_mode.run.game, QDeadlineTimer(60_000)
+if (run := window.session.play_mode.run) is None:
+    sys.exit("Play did not start.")
+game, deadline = run.game, QDeadlineTimer(60_000)
 while game.ticks < 30 and not deadline.hasExpired():
     QApplication.processEvents()
 is_drawn = window.game_view.renderer.gpu_object_count > 0
