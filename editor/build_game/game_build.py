@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from diorama.editor.build_game.build_files import BuildFile, BuildFiles, Progress, ignore_progress
 from diorama.editor.build_game.bundled_python.bundle import bundle_python
-from diorama.editor.build_game.bundled_python.launcher import LAUNCHER_SUFFIX, PYTHON_FOLDER, launcher_script
+from diorama.editor.build_game.bundled_python.interpreter import PYTHON_FOLDER
+from diorama.editor.build_game.bundled_python.launcher import LAUNCHER_SUFFIX, launcher
 from diorama.editor.build_game.bundled_python.licenses import LICENSES_FOLDER
 from diorama.editor.build_game.game_data import GameData
 from diorama.editor.build_game.game_packages import game_packages, is_available_in_game
@@ -24,6 +25,7 @@ _DATA_FOLDER = "data"
 _ENTRY_MODULE = "diorama.runtime.host.player.built_game"
 _NEW_SCENE_NAME = "Level"
 _MAX_NAME_LETTERS = 50
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _PYTHON_SHARE = 0.2  # of the time that a build takes, before the files are written
 
 
@@ -52,10 +54,11 @@ class GameBuild:
         self.launcher = self.folder / _launcher_name(title)
         self._dimensions = data.dimensions
         self._imports = data.script_references.imports
+        icon = icon_png(options.icon or (project.icon if project else None))
         self._files: BuildFiles = {f"{_DATA_FOLDER}/{name}": BuildFile.of(it) for name, it in data.files.items()} | {
             GAME_FILE_NAME: BuildFile.of(game_file.to_bytes()),
-            ICON_FILE_NAME: BuildFile.of(icon_png(options.icon or (project.icon if project else None))),
-            self.launcher.name: BuildFile.of(launcher_script(_ENTRY_MODULE), is_executable=True),
+            ICON_FILE_NAME: BuildFile.of(icon),
+            self.launcher.name: launcher(_ENTRY_MODULE, icon, has_console=False, explained_status=1),
         }
         self.warnings = list(dict.fromkeys([*data.warnings, *self._import_warnings()]))
 
@@ -89,7 +92,8 @@ def file_name_for(title: str) -> str:
 
 def _launcher_name(title: str) -> str:
     name = file_name_for(title)
-    return (f"play-{name}" if name in (_DATA_FOLDER, PYTHON_FOLDER, LICENSES_FOLDER) else name) + LAUNCHER_SUFFIX
+    is_taken = name in (_DATA_FOLDER, PYTHON_FOLDER, LICENSES_FOLDER) or _WINDOWS_DEVICE.fullmatch(name)
+    return (f"play-{name}" if is_taken else name) + LAUNCHER_SUFFIX
 
 
 def _game_id(title: str, scene: SceneFile) -> str:

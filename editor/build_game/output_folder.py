@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from diorama.editor.build_game.build_files import BuildFiles, Progress
+from diorama.runtime.platforms.process import is_running_program
 from diorama.runtime.scene.files import make_folder, read_json, retried, write_atomically
 from diorama.runtime.scene.game_file import MANIFEST_NAME
 from diorama.runtime.scene.problems import SceneError, and_more
@@ -65,6 +66,8 @@ def _earlier_build(folder: Path, files: BuildFiles) -> list[str]:
                 if zlib.crc32(path.read_bytes()) != checksums[name]:
                     message = "This file has been changed since it was built. Move or delete it, then build again."
                     raise SceneError.in_file(path, "not-empty", message)
+                if is_running_program(path):
+                    raise SceneError.in_file(path, "in-use", "The game is still running. Close it, then build again.")
                 earlier.append(name)
             elif name in files or (name in new_folders and (path.is_symlink() or not path.is_dir())):
                 message = "No build wrote this, and the game needs its name. Move it, then build again."

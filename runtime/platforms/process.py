@@ -6,6 +6,7 @@ import gc
 import locale
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
 from diorama.runtime.platforms import system
 
@@ -22,6 +23,17 @@ def trim_memory() -> None:
     gc.collect()
     if system.NAME == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
+
+
+def is_running_program(path: Path) -> bool:
+    """Returns whether a file can't be replaced because it is running, which happens only on Windows."""
+    if system.NAME != "win32" or path.suffix != ".exe" or not os.access(path, os.W_OK):
+        return False
+    try:
+        path.open("r+b").close()
+    except PermissionError:
+        return True
+    return False
 
 
 @contextlib.contextmanager

@@ -11,11 +11,11 @@ from pathlib import Path
 from diorama.editor.build_game.build_files import BuildFile, BuildFiles, Progress, Source
 from diorama.editor.build_game.bundled_python.bytecode import compiled
 from diorama.editor.build_game.bundled_python.elf import is_elf, read_portable
-from diorama.editor.build_game.bundled_python.interpreter import LIBRARIES_FOLDER, PACKAGES_FOLDER, interpreter_files
-from diorama.editor.build_game.bundled_python.launcher import PYTHON_FOLDER
+from diorama.editor.build_game.bundled_python.interpreter import LIBRARIES_FOLDER, PACKAGES_FOLDER, PYTHON_FOLDER, interpreter_files
 from diorama.editor.build_game.bundled_python.licenses import license_files
 from diorama.editor.build_game.bundled_python.packages import Package
 from diorama.editor.build_game.bundled_python.system_libraries import system_libraries
+from diorama.editor.build_game.bundled_python.windows_libraries import windows_libraries
 
 
 def bundle_python(packages: Collection[Package], progress: Progress) -> BuildFiles:
@@ -23,8 +23,13 @@ def bundle_python(packages: Collection[Package], progress: Progress) -> BuildFil
     sources = interpreter_files(progress)
     for package in packages:
         sources |= {f"{PACKAGES_FOLDER}/{name}": it for name, it in (package.files | _metadata(package)).items()}
-    libraries = system_libraries(sources) if sys.platform == "linux" else {}
-    sources |= {f"{LIBRARIES_FOLDER}/{name}": path for name, path in libraries.items()}
+    libraries: dict[str, Path] = {}
+    if sys.platform == "linux":
+        libraries = system_libraries(sources)
+        sources |= {f"{LIBRARIES_FOLDER}/{name}": path for name, path in libraries.items()}
+    elif sys.platform == "win32":
+        libraries = windows_libraries(sources, Path(sys.base_prefix))
+        sources |= libraries
     files = {f"{PYTHON_FOLDER}/{_built_name(name)}": _built_file(name, source) for name, source in sources.items()}
     return files | {name: BuildFile.of(source) for name, source in license_files(packages, libraries).items()}
 

@@ -12,9 +12,14 @@ from pathlib import Path
 from diorama.editor.build_game.build_files import Progress, Source
 from diorama.editor.build_game.bundled_python.bytecode import compiled
 
-EXECUTABLE = "python.exe" if sys.platform == "win32" else "python"
+PYTHON_FOLDER = "python"
+EXECUTABLE = "python"  # on Linux and macOS
 PACKAGES_FOLDER = "packages"
 LIBRARIES_FOLDER = "libraries"
+
+# How a launcher runs it, so that no other Python or Qt on the player's machine has any effect.
+OPTIONS = "-I -X utf8 -B"
+UNSET_VARIABLES = ("QT_PLUGIN_PATH", "QT_QPA_PLATFORM_PLUGIN_PATH", "PYSDL2_DLL_PATH")
 
 # Development tools, and modules for a terminal or for Tk. The libraries behind readline and dbm are under the GPL.
 LEFT_OUT_MODULES = frozenset(
@@ -37,11 +42,8 @@ def interpreter_files(progress: Progress) -> dict[str, Source]:
             files[f"{_EXTENSIONS_FOLDER}/{Path(spec.origin).name}"] = Path(spec.origin)
     executable, prefix = Path(getattr(sys, "_base_executable", sys.executable)).resolve(), Path(sys.base_prefix)
     if sys.platform == "win32":
-        files |= {it.name: it for it in (*prefix.glob("*.dll"), prefix / "pythonw.exe")}
-        for folder in ("DLLs", _EXTENSIONS_FOLDER):
-            files |= {f"{_EXTENSIONS_FOLDER}/{it.name}": it for it in prefix.glob(f"{folder}/*.dll")}
-        files["pythonw._pth"] = search_path
-    elif sys.platform == "darwin":
+        return files | {name: prefix / name for name in ("python.exe", "pythonw.exe")} | {"pythonw._pth": search_path}
+    if sys.platform == "darwin":
         for pattern in ("Python", "lib/*.dylib", f"{LIBRARIES_FOLDER}/*"):
             files |= {f"{LIBRARIES_FOLDER}/{it.name}": it for it in prefix.glob(pattern) if it.is_file()}
         # A framework's bin/python only starts this one.
@@ -51,7 +53,8 @@ def interpreter_files(progress: Progress) -> dict[str, Source]:
 
 def python_license() -> Path | None:
     folders = (_stdlib(), Path(sys.base_prefix), Path(sys.base_prefix).parent / "licenses" / "Python")
-    return next((it / "LICENSE.txt" for it in folders if (it / "LICENSE.txt").is_file()), None)
+    paths = [*(it / "LICENSE.txt" for it in folders), Path(sys.base_prefix, "LICENSE_PYTHON.txt")]  # conda's name
+    return next((it for it in paths if it.is_file()), None)
 
 
 def _stdlib() -> Path:

@@ -1,18 +1,33 @@
-"""The short script that starts a module in a build's own Python, wherever the build has been moved to."""
+"""The launcher, which starts a module in a build's own Python, wherever the build has been moved to."""
 
 import sys
+from functools import partial
 
-from diorama.editor.build_game.bundled_python.interpreter import EXECUTABLE, LIBRARIES_FOLDER
+from diorama.editor.build_game.build_files import BuildFile
+from diorama.editor.build_game.bundled_python.interpreter import (
+    EXECUTABLE,
+    LIBRARIES_FOLDER,
+    OPTIONS,
+    PYTHON_FOLDER,
+    UNSET_VARIABLES,
+)
+from diorama.editor.build_game.bundled_python.windows_launcher import windows_launcher
 
-PYTHON_FOLDER = "python"
-LAUNCHER_SUFFIX = {"win32": ".cmd", "darwin": ".command"}.get(sys.platform, "")
+LAUNCHER_SUFFIX = {"win32": ".exe", "darwin": ".command"}.get(sys.platform, "")
 
 
-def launcher_script(module: str) -> bytes:
-    arguments = f"-X utf8 -B -m {module}"
+def launcher(module: str, icon_png: bytes, has_console: bool, explained_status: int | None = None) -> BuildFile:
+    """Only Windows uses the arguments after `module`.
+
+    With no console there, a program that fails has the end of its output shown in a message box. `explained_status` is
+    an exit status that needs none, since the program has shown its own.
+    """
     if sys.platform == "win32":
-        # pythonw opens no console, and has standard streams only if they are redirected.
-        return f'@start "" /b "%~dp0{PYTHON_FOLDER}\\pythonw.exe" {arguments} %* <nul >nul 2>&1\r\n'.encode()
+        return BuildFile(partial(windows_launcher, module, icon_png, has_console, explained_status))
+    return BuildFile.of(_shell_script(module), is_executable=True)
+
+
+def _shell_script(module: str) -> bytes:
     if sys.platform == "darwin":
         libraries = f'DYLD_LIBRARY_PATH="$python/{LIBRARIES_FOLDER}"'
     else:
@@ -23,7 +38,7 @@ def launcher_script(module: str) -> bytes:
         'launcher=$0; [ -L "$0" ] && launcher=$(readlink -f -- "$0")',
         "case $launcher in */*) ;; *) launcher=./$launcher ;; esac",
         f'python="${{launcher%/*}}/{PYTHON_FOLDER}"',
-        "unset QT_PLUGIN_PATH QT_QPA_PLATFORM_PLUGIN_PATH PYSDL2_DLL_PATH",
-        f'{libraries} exec "$python/{EXECUTABLE}" {arguments} "$@"',
+        f"unset {' '.join(UNSET_VARIABLES)}",
+        f'{libraries} exec "$python/{EXECUTABLE}" {OPTIONS} -m {module} "$@"',
     ]
     return "\n".join([*lines, ""]).encode()

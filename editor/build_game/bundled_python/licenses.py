@@ -17,9 +17,10 @@ _NOTICES = {
     "ICU": r"libicu",
     "xcb": r"libxcb-",
     "xkbcommon": r"libxkbcommon",
-    "libffi": r"libffi",
+    "libffi": r"libffi|ffi-\d",
     "OpenSSL": r"lib(ssl|crypto)[.-]",
     "bzip2": r"libbz2",
+    "Expat": r"libexpat",
 }
 
 _INTRODUCTION = """\
@@ -50,6 +51,9 @@ def license_files(packages: Collection[Package], libraries: Collection[str]) -> 
         if any(re.match(pattern, name) for name in names):
             files[f"{notice}/LICENSE.txt"] = resources.text(f"licenses/{notice}.txt").encode()
     index = [_INTRODUCTION, f"Python {sys.version.split()[0]}: PSF-2.0"]
+    if sys.platform == "win32":
+        files["launcher/LICENSE.txt"] = resources.text("licenses/distlib-launcher.txt").encode()
+        index.append("The launcher, from distlib: BSD-2-Clause")
     for package in sorted((it for it in packages if it.version), key=lambda it: it.name.lower()):
         index.append(f"{package.name} {package.version}" + (f": {package.license}" if package.license else ""))
     if libraries:

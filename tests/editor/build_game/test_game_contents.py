@@ -13,6 +13,7 @@ from PIL import Image
 import diorama
 from diorama import runtime
 from diorama.editor.build_game.build_files import BuildFile
+from diorama.editor.build_game.bundled_python.launcher import LAUNCHER_SUFFIX
 from diorama.editor.build_game.bundled_python.packages import InstalledPackages
 from diorama.editor.build_game.bundled_python.small_scipy import small_scipy
 from diorama.editor.build_game.game_build import BuildOptions, GameBuild
@@ -56,7 +57,8 @@ def test_the_files_that_scripts_name_are_in_the_game(tmp_path):
     save_image(project / "levels" / "sign.png")
     for path in (project / "words.txt", project / "unused.txt", tmp_path / "outside.txt"):
         path.write_text("text")
-    source = f"names = ['words.txt', '../outside.txt', '{tmp_path}/outside.txt', f'levels/{{2}}.scene.json', 'a\\0.b']"
+    outside = str(tmp_path / "outside.txt")
+    source = f"names = ['words.txt', '../outside.txt', {outside!r}, f'levels/{{2}}.scene.json', 'a\\0.b']"
     start = write_project(project, scene(), source)
     (project / "behaviors" / "table.csv").write_text("1,2")
     data = GameData(open_tree(start, project))
@@ -75,11 +77,18 @@ def test_an_import_that_the_game_will_lack_is_a_warning(tmp_path):
 
 @pytest.mark.parametrize(
     ("title", "name", "launcher"),
-    [("", "Sky Steps!", "sky-steps"), ("", None, "cave"), ("../Été", "A", "été"), ("Data", "A", "play-data")],
+    [
+        ("", "Sky Steps!", "sky-steps"),
+        ("", None, "cave"),
+        ("../Été", "A", "été"),
+        ("Data", "A", "play-data"),
+        ("Aux", "A", "play-aux"),
+    ],
 )
 def test_the_launcher_is_named_after_the_game(tmp_path, title, name, launcher):
     start = write(tmp_path / "cave.scene.json", scene(**({"name": name} if name else {})))
-    assert GameBuild(open_tree(start), BuildOptions(tmp_path / "game", title)).launcher == tmp_path / "game" / launcher
+    build = GameBuild(open_tree(start), BuildOptions(tmp_path / "game", title))
+    assert build.launcher == tmp_path / "game" / f"{launcher}{LAUNCHER_SUFFIX}"
 
 
 def test_an_icon_is_made_square_and_a_bad_one_is_named(tmp_path):

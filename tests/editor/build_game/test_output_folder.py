@@ -10,8 +10,8 @@ from diorama.runtime.scene.game_file import MANIFEST_NAME
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import Cancelled
 
-FIRST = {"run": b"1", "data/old/a.png": b"a"}
-SECOND = {"run": b"2", "data/new/b.png": b"b"}
+FIRST = {"run": b"1", "game.cmd": b"1", "data/old/a.png": b"a"}
+SECOND = {"run": b"2", "game.exe": b"2", "data/new/b.png": b"b"}
 
 
 def build(folder, contents, progress=ignore_progress):
