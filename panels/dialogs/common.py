@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLabel, QM
 from diorama.panels.theme import icon
 from diorama.panels.widgets.common import configured
 from diorama.runtime.input.tape import SUFFIX as TAPE_SUFFIX
+from diorama.runtime.scene.files import file_stamp
 from diorama.runtime.scene.scene_file import SUFFIX
 
 Button = QMessageBox.StandardButton
@@ -45,15 +46,16 @@ def choose_file(
 ) -> Path | None:
     dialog = _file_dialog(parent, title, folder)
     dialog.setNameFilters(list(filters))
-    if name_to_save:
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not asks_to_replace)
-        suffixes = (it for it in (TAPE_SUFFIX, SUFFIX) if name_to_save.endswith(it))
-        dialog.setDefaultSuffix(next(suffixes, Path(name_to_save).suffix))
-        dialog.selectFile(name_to_save)
-    else:
+    if not name_to_save:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return _exec_file_dialog(dialog)
+        return _exec_file_dialog(dialog)
+    suffix = next((it for it in (TAPE_SUFFIX, SUFFIX) if name_to_save.endswith(it)), Path(name_to_save).suffix)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not asks_to_replace)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(name_to_save)
+    path = _exec_file_dialog(dialog)
+    return _with_whole_suffix(parent, path, suffix, asks_to_replace) if path and _is_native(dialog) else path
 
 
 def choose_asset(parent: QWidget, title: str, folder: Path, suffixes: Sequence[str]) -> Path | None:
@@ -107,6 +109,22 @@ def _file_dialog(parent: QWidget, title: str, folder: Path) -> QFileDialog:
         if name := _BUTTON_ICONS.get(button.objectName()):
             button.setIcon(icon(f"mdi6.{name}"))
     return dialog
+
+
+def _is_native(dialog: QFileDialog) -> bool:
+    return dialog.layout() is None  # Qt makes no widgets for the system's own dialog
+
+
+def _with_whole_suffix(parent: QWidget, path: Path, suffix: str, asks_to_replace: bool) -> Path | None:
+    """The system's dialog adds only ".json" of ".scene.json" to a bare name. Returns None if the user cancels."""
+    if path.name.endswith(suffix) or not path.suffix or not suffix.endswith(path.suffix) or file_stamp(path):
+        return path
+    path = path.with_suffix(suffix)
+    if asks_to_replace and file_stamp(path):
+        choices = {Button.Cancel: "Cancel", Button.Yes: "&Replace"}
+        if ask_question(parent, f"{path.name} already exists. Replace it?", choices) != Button.Yes:
+            return None
+    return path
 
 
 def _exec_file_dialog(dialog: QFileDialog) -> Path | None:
