@@ -14,6 +14,7 @@ import pytest
 
 import diorama
 from diorama.runtime.geometry.mesh_colliders import convex_hull
+from tests.support.built_games import LOADED_LIBRARIES, bare_environment, launcher_in, megabytes
 from tests.support.clips import player, track
 from tests.support.endless_loop import LOOP_ON_REQUEST, assert_loop_is_reported
 from tests.support.explored_levels import level_with_a_pit
@@ -24,8 +25,9 @@ from tests.support.scenes import node, scene, write
 from tests.support.scripts import write_project
 from tests.support.sounds import sound_file
 from tests.support.spaces import SPACE_3D
+from tests.support.systems import IS_WINDOWS
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+pytestmark = pytest.mark.skipif(sys.platform == "darwin", reason="it can't list the loaded libraries there")
 
 REPOSITORY = Path(__file__).parents[2]
 POINTS = np.random.default_rng(0).normal(size=(40, 3)).round(3)
@@ -51,11 +53,12 @@ class Report(diorama.Behavior):
                 "titles": [it.windowTitle() for it in QApplication.topLevelWidgets() if it.isVisible()],
                 "hull": convex_hull(np.array({POINTS.tolist()})).points.tolist(),
                 "modules": {{name: str(getattr(it, "__file__", "")) for name, it in list(sys.modules.items())}},
-                "mapped": [line.split(None, 5)[-1].strip() for line in open("/proc/self/maps") if ".so" in line],
+                "mapped": loaded_libraries(),
             }}))
             self.enabled = False
             QApplication.closeAllWindows()
 {LOOP_ON_REQUEST}
+{LOADED_LIBRARIES}
 """
 
 IMPORT_EVERYTHING = """
@@ -111,29 +114,20 @@ def project(tmp_path):
 def build(command, project, folder):
     words = [*command, "build", project, "-o", folder, "--scripts", project.parent]
     done = subprocess.run(words, capture_output=True, text=True, timeout=300)
-    assert (done.returncode, done.stdout, done.stderr) == (0, f"{folder / 'rock-roll'}\n", "")
-
-
-def bare_environment(home):
-    environment = {name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY") if name in os.environ}
-    return environment | {"HOME": str(home), "SDL_AUDIODRIVER": "dummy"}
+    assert (done.returncode, done.stdout, done.stderr) == (0, f"{launcher_in(folder, 'rock-roll')}\n", "")
 
 
 def play(folder, home):
-    environment = bare_environment(home)
-    done = subprocess.run([folder / "rock-roll"], env=environment, cwd="/", capture_output=True, text=True, timeout=60)
+    command, environment = [launcher_in(folder, "rock-roll")], bare_environment(home)
+    done = subprocess.run(command, env=environment, cwd="/", capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, "")
     return json.loads(done.stdout)
-
-
-def megabytes(folder):
-    return sum(it.stat().st_blocks for it in folder.rglob("*")) * 512 / 1e6
 
 
 def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_path):
     build([sys.executable, "-m", "diorama"], project, tmp_path / "game")
     shutil.rmtree(project.parent)
-    game = (tmp_path / "game").rename(tmp_path / "Mön jeu: 2")
+    game = (tmp_path / "game").rename(tmp_path / ("Mön jeu & 日本" if IS_WINDOWS else "Mön jeu: 2"))
     files = sorted(it.relative_to(game).as_posix() for it in game.rglob("*"))
     report = play(game, tmp_path / "home")
 
@@ -143,10 +137,12 @@ def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_p
     assert {"pybullet", "pymunk", "DracoPy", "manifold3d", "sdl2.sdlmixer"} <= report["modules"].keys()
     assert {"miniaudio", "soundfile"} <= report["modules"].keys()
     used = [*report["modules"].values(), *report["mapped"]]
-    installed = (f"{sys.prefix}/", f"{Path(os.__file__).parent}/", str(Path(diorama.__file__).parents[1]))
-    assert not [it for it in used if it.startswith(installed)]
-    for library in ("libpython", "libxcb-cursor", "libxkbcommon-x11", "libSDL2", "libffi"):
-        assert all(it.startswith(str(game)) for it in report["mapped"] if library in it)
+    installed = (sys.prefix, Path(os.__file__).parent, Path(diorama.__file__).parents[1])
+    assert not [it for it in used for folder in installed if Path(it).is_relative_to(folder)]
+    assert any("SDL2" in it for it in report["mapped"])
+    for library in ("libpython", "libxcb-cursor", "libxkbcommon-x11", "sdl2", "ffi-", "libffi", "vcruntime", "msvcp1"):
+        assert all(Path(it).is_relative_to(game) for it in report["mapped"] if library in Path(it).name.lower())
+    assert ("licenses/launcher/LICENSE.txt" in files) == IS_WINDOWS
     assert not [it for it in files if any(word in it for word in ("editor", "panels", "qtawesome", "pyqtgraph"))]
     assert {"licenses/Qt/LICENSE.txt", "licenses/Python/LICENSE.txt"} <= set(files)
     assert {"licenses/pybullet/LICENSE.txt", "licenses/pybullet-arm64/LICENSE.txt"} & set(files)
@@ -155,7 +151,7 @@ def test_a_built_game_plays_from_anywhere_with_only_its_own_files(project, tmp_p
     assert sorted(it.relative_to(game).as_posix() for it in game.rglob("*")) == files
     [saves] = (tmp_path / "home").glob(".local/share/Diorama/games/rock-roll-*/stored.json")
     assert json.loads(saves.read_text())["values"] == {"runs": 1}
-    assert_loop_is_reported([game / "rock-roll"], bare_environment(tmp_path / "home"), "update")
+    assert_loop_is_reported([launcher_in(game, "rock-roll")], bare_environment(tmp_path / "home"), "update")
     shutil.rmtree(game)
 
 
@@ -173,10 +169,11 @@ def test_the_standalone_app_builds_a_game_that_keeps_the_saves_of_an_earlier_bui
     subprocess.run([app / "python" / "python", "-c", imports_inside_functions()], env=in_app, check=True)
     subprocess.run([sys.executable, REPOSITORY / "packaging" / "check_app.py", app], check=True)
     pit = write(tmp_path / "pit.scene.json", level_with_a_pit(SPACE_3D))
-    explored = subprocess.run([app / "diorama", "explore", pit], capture_output=True, text=True, env={})
+    command, environment = launcher_in(app, "diorama"), bare_environment(tmp_path / "home")
+    explored = subprocess.run([command, "explore", pit], capture_output=True, text=True, env=environment)
     assert "1 of 2 target(s) reached" in explored.stdout, explored.stderr
     moved = project.parent.rename(tmp_path / "moved") / project.name
-    build([app / "diorama"], moved, tmp_path / "second")
+    build([command], moved, tmp_path / "second")
     shutil.rmtree(app)
     assert play(tmp_path / "second", tmp_path / "home")["runs"] == 2
     assert megabytes(tmp_path / "second") < 220
@@ -188,5 +185,5 @@ def test_a_built_game_reports_an_endless_loop_at_its_start(tmp_path):
     level = write_project(tmp_path, scene(node("Stuck", "Node3D", script={"name": "Stuck"}), name="A"), LOOP_ON_REQUEST)
     diorama.build(level, tmp_path / "game", scripts=tmp_path)
     for place in ("import", "ready"):
-        assert_loop_is_reported([tmp_path / "game" / "a"], bare_environment(tmp_path / "home"), place)
+        assert_loop_is_reported([launcher_in(tmp_path / "game", "a")], bare_environment(tmp_path / "home"), place)
     shutil.rmtree(tmp_path / "game")

@@ -2,6 +2,7 @@
 
 import ast
 import io
+import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -24,6 +25,7 @@ from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support.models import save_image
 from tests.support.scenes import node, scene, write
 from tests.support.scripts import write_project
+from tests.support.systems import needs_symlinks
 
 SCRIPT = "class Mine(diorama.Behavior): pass\n"
 SCRIPTED = node("Thing", "Node3D", script={"name": "Mine"})
@@ -135,7 +137,7 @@ def test_the_reduced_scipy_does_the_runtimes_work(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(BuildFile.of(source).read())
     if (libraries := Path(find_spec("scipy").origin).parents[1] / "scipy.libs").is_dir():
-        (tmp_path / libraries.name).symlink_to(libraries)
+        shutil.copytree(libraries, tmp_path / libraries.name)
     code = """if True:
         import numpy as np, scipy.spatial
         from diorama.runtime.geometry.mesh_volume import MeshVolume
@@ -148,6 +150,7 @@ def test_the_reduced_scipy_does_the_runtimes_work(tmp_path):
     assert done.stdout == f"{tmp_path / 'scipy/__init__.py'} [ True False]\n", done.stderr
 
 
+@needs_symlinks
 def test_each_file_from_outside_the_project_is_named(tmp_path):
     save_image(tmp_path / "art.png")
     (tmp_path / "shared.py").write_text("")

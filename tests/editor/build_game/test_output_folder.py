@@ -9,6 +9,7 @@ from diorama.editor.build_game.output_folder import check_output_folder, write_b
 from diorama.runtime.scene.game_file import MANIFEST_NAME
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.progress import Cancelled
+from tests.support.systems import needs_symlinks
 
 FIRST = {"run": b"1", "game.cmd": b"1", "data/old/a.png": b"a"}
 SECOND = {"run": b"2", "game.exe": b"2", "data/new/b.png": b"b"}
@@ -44,6 +45,7 @@ def test_a_folder_that_holds_something_else_is_refused(tmp_path):
     assert [it.name for it in tmp_path.iterdir()] == ["notes.txt"]
 
 
+@needs_symlinks
 @pytest.mark.parametrize("name", ["loop/game", "a\0"])
 def test_a_path_that_no_folder_can_have_is_refused(tmp_path, name):
     (tmp_path / "loop").symlink_to("loop")
@@ -60,6 +62,7 @@ def test_a_changed_file_or_one_in_the_way_stops_the_rebuild(game, name):
     assert contents_of(game) == FIRST | {name: b"mine"}
 
 
+@needs_symlinks
 def test_nothing_is_written_or_removed_outside_the_folder(game):
     outside = game.parent / "elsewhere"
     (game / "data").rename(outside)

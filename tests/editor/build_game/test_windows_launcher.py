@@ -7,7 +7,6 @@ import os
 import shutil
 import struct
 import subprocess
-import sys
 import time
 
 import pytest
@@ -20,8 +19,9 @@ from diorama.editor.build_game.bundled_python.packages import Package
 from diorama.editor.build_game.icon import icon_png
 from diorama.editor.build_game.output_folder import write_build
 from diorama.runtime.scene.problems import SceneError
+from tests.support.systems import IS_WINDOWS
 
-pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="only Windows builds and runs an .exe")
+pytestmark = pytest.mark.skipif(not IS_WINDOWS, reason="only Windows builds and runs an .exe")
 
 WM_CLOSE, MESSAGE_TEXT = 0x10, 0xFFFF
 EXPLAINED = 7

@@ -57,7 +57,8 @@ def test_a_finished_build_can_be_played(editor, qtbot, tmp_path):
     dialog.folder.setText(str(tmp_path / "game"))
     dialog.build_button.click()
     qtbot.waitUntil(dialog.play_button.isVisible, timeout=120_000)
-    (tmp_path / "game" / "level").write_text(f"#!/bin/sh\ntouch '{tmp_path}/played'\n")
+    entry = tmp_path / "game/python/packages/diorama/runtime/host/player/built_game.py"
+    entry.write_text(f"open({str(tmp_path / 'played')!r}, 'w')", encoding="utf-8")  # in place of the game's bytecode
     dialog.play_button.click()
-    qtbot.waitUntil((tmp_path / "played").exists)
+    qtbot.waitUntil((tmp_path / "played").exists, timeout=60_000)
     dialog.close()
