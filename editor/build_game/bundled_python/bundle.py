@@ -11,7 +11,12 @@ from pathlib import Path
 from diorama.editor.build_game.build_files import BuildFile, BuildFiles, Progress, Source
 from diorama.editor.build_game.bundled_python.bytecode import compiled
 from diorama.editor.build_game.bundled_python.elf import is_elf, read_portable
-from diorama.editor.build_game.bundled_python.interpreter import LIBRARIES_FOLDER, PACKAGES_FOLDER, PYTHON_FOLDER, interpreter_files
+from diorama.editor.build_game.bundled_python.interpreter import (
+    LIBRARIES_FOLDER,
+    PACKAGES_FOLDER,
+    PYTHON_FOLDER,
+    interpreter_files,
+)
 from diorama.editor.build_game.bundled_python.licenses import license_files
 from diorama.editor.build_game.bundled_python.packages import Package
 from diorama.editor.build_game.bundled_python.system_libraries import system_libraries

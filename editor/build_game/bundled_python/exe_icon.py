@@ -39,7 +39,8 @@ def _icon_resources(icon_png: bytes) -> dict[tuple[int, int], bytes]:
 
 
 def _replace_resources(path: Path, resources: dict[tuple[int, int], bytes]) -> None:
-    assert sys.platform == "win32"
+    if sys.platform != "win32":
+        raise OSError("Only Windows can edit an executable's resources.")
     kernel = ctypes.WinDLL("kernel32", use_last_error=True)
     kernel.BeginUpdateResourceW.restype = wintypes.HANDLE
     update = wintypes.HANDLE(kernel.BeginUpdateResourceW(str(path), True))

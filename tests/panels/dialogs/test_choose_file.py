@@ -11,7 +11,7 @@ def save_as(editor, tmp_path, monkeypatch):
     monkeypatch.setattr(common, "_is_native", lambda dialog: True)
 
     def choose(suggested, returned, *answers, asks=True):
-        with editor.answering_dialogs(tmp_path / returned, *answers, asks=True):
+        with editor.answering_dialogs(tmp_path / returned, *answers):
             path = common.choose_file(editor.window, "Save", tmp_path, name_to_save=suggested, asks_to_replace=asks)
         return path and path.name
 
