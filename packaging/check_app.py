@@ -12,15 +12,11 @@ from tasks.processes import on_display
 
 
 def check_app(app: Path, place: Path, has_window: bool) -> None:
-    # The launcher on Windows gives no output and does not wait, so this starts the app's Python as the launcher would.
-    python = [str(app / "python" / "python"), "-X", "utf8", "-B"]
-    libraries = str(app / "python" / "libraries")
-    variables = os.environ | {"LD_LIBRARY_PATH": libraries, "DYLD_LIBRARY_PATH": libraries}
-    variables |= {"XDG_DATA_HOME": str(place / "data"), "XDG_CONFIG_HOME": str(place / "settings")}
+    [app_launcher] = (it for it in app.glob("diorama*") if it.name in ("diorama", "diorama.exe", "diorama.command"))
+    variables = os.environ | {"XDG_DATA_HOME": str(place / "data"), "XDG_CONFIG_HOME": str(place / "settings")}
 
     def diorama(*arguments: str) -> str:
-        command = [*python, "-m", "diorama", *arguments]
-        return subprocess.check_output(command, cwd=place, env=variables, encoding="utf-8")
+        return subprocess.check_output([app_launcher, *arguments], cwd=place, env=variables, encoding="utf-8")
 
     shutil.copytree(app / "python/packages/diorama/resources/examples/sky_steps", place / "example")
     scene = "example/sky_steps.scene.json"
@@ -34,6 +30,9 @@ def check_app(app: Path, place: Path, has_window: bool) -> None:
     print("The app builds a game.")
 
     if has_window:
+        libraries = str(app / "python" / "libraries")
+        variables |= {"LD_LIBRARY_PATH": libraries, "DYLD_LIBRARY_PATH": libraries}
+        python = [str(app / "python" / "python"), "-X", "utf8", "-B"]
         play = [*python, str(Path(__file__).resolve().with_name("play_example.py"))]
         subprocess.run(on_display(play, is_private=True), cwd=place, env=variables, check=True)
         print("The app opens the example in the editor, and plays it.")
