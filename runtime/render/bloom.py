@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
-from OpenGL import GL
 
 from diorama.runtime.assets.model import Model
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.instances import instance_transforms
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.render import opengl as GL
 from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gl import additive_blending
 from diorama.runtime.render.gpu_cache import GpuCache

@@ -1,9 +1,9 @@
 """The render pass that lays coloured cells over the floors of a level."""
 
 import numpy as np
-from OpenGL import GL
 
 from diorama.runtime.geometry.view import View
+from diorama.runtime.render import opengl as GL
 from diorama.runtime.render.frame import PaintedCells
 from diorama.runtime.render.gl import set_capability
 from diorama.runtime.render.gpu_cache import GpuCache

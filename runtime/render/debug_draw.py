@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from OpenGL import GL
 
 from diorama.runtime.geometry import wireframes
 from diorama.runtime.geometry.instances import instance_matrices
@@ -19,6 +18,7 @@ from diorama.runtime.nodes.physics.joints import Joint
 from diorama.runtime.physics.sync.body_registry import BODY_KINDS, WIREFRAME_COLORS
 from diorama.runtime.physics.world import PhysicsWorld
 from diorama.runtime.render import debug_lines
+from diorama.runtime.render import opengl as GL
 from diorama.runtime.render.debug_draw_options import LAYER_COLORS, OVERLAP_COLOR, DebugLayer, WireframeMode
 from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gl import set_capability

@@ -1,11 +1,11 @@
 """The render pass of the distance view."""
 
 import numpy as np
-from OpenGL import GL
 
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.instances import instance_matrices
 from diorama.runtime.render import distance_map
+from diorama.runtime.render import opengl as GL
 from diorama.runtime.render.distance_map import DistanceMap, Instances
 from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gpu_cache import GpuCache

@@ -4,16 +4,14 @@ import ctypes
 from functools import cached_property
 
 import numpy as np
-from OpenGL import GL
-from OpenGL.raw.GL.VERSION.GL_1_5 import glBufferData
-from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer  # the wrapped one needs to know GLX from EGL
-from OpenGL.raw.GL.VERSION.GL_3_1 import glDrawElementsInstanced
 
 from diorama.runtime.assets.model import Model
 from diorama.runtime.geometry.meshes import Mesh
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.simplify import Simplified
 from diorama.runtime.geometry.wireframes import MeshWireframe, Wireframe, edges_of
+from diorama.runtime.render import opengl as GL
+from diorama.runtime.render.gl import delete_names, new_name, pointer_to
 
 _POSITION, _NORMAL, _SECOND_UV = 0, 1, 11
 _INSTANCE_ATTRIBUTES = range(2, 8)
@@ -65,7 +63,7 @@ class _MeshBuffers:
         return count
 
     def release(self) -> None:
-        GL.glDeleteBuffers(len(self._buffers), self._buffers)
+        delete_names(GL.glDeleteBuffers, *self._buffers)
 
     @cached_property
     def _outline(self) -> tuple[Array, Array]:
@@ -79,7 +77,7 @@ class _MeshBuffers:
         return edges_of(self._source.triangles) if isinstance(self._source, MeshWireframe) else self._outline[1]
 
     def _upload(self, data: Array) -> int:
-        self._buffers.append(buffer := int(GL.glGenBuffers(1)))
+        self._buffers.append(buffer := new_name(GL.glGenBuffers))
         _upload_buffer(buffer, data, GL.GL_STATIC_DRAW)
         return buffer
 
@@ -101,8 +99,8 @@ class GpuGeometry:
         self._index_count: int | None = None  # until indices are bound
         self._instances = b""
         self._instance_count = 0
-        self._vertex_array = GL.glGenVertexArrays(1)
-        self._instance_buffer = GL.glGenBuffers(1)
+        self._vertex_array = new_name(GL.glGenVertexArrays)
+        self._instance_buffer = new_name(GL.glGenBuffers)
         GL.glBindVertexArray(self._vertex_array)
         self._buffers.set_attributes()
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._instance_buffer)
@@ -128,11 +126,11 @@ class GpuGeometry:
             triangles = end - first_triangle
         count = self._index_count if triangles is None else 3 * triangles
         start = ctypes.c_void_p(12 * first_triangle)
-        glDrawElementsInstanced(self._mode, count, GL.GL_UNSIGNED_INT, start, self._instance_count)
+        GL.glDrawElementsInstanced(self._mode, count, GL.GL_UNSIGNED_INT, start, self._instance_count)
 
     def release(self) -> None:
-        GL.glDeleteVertexArrays(1, [self._vertex_array])
-        GL.glDeleteBuffers(1, [self._instance_buffer])
+        delete_names(GL.glDeleteVertexArrays, self._vertex_array)
+        delete_names(GL.glDeleteBuffers, self._instance_buffer)
         self._buffers.users -= 1
         if not self._buffers.users:
             self._buffers.release()
@@ -141,8 +139,7 @@ class GpuGeometry:
 
 def _upload_buffer(buffer: int, data: Array, usage: int) -> None:
     GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer)
-    contiguous = np.ascontiguousarray(data)
-    glBufferData(GL.GL_ARRAY_BUFFER, contiguous.nbytes, ctypes.c_void_p(contiguous.ctypes.data), usage)
+    GL.glBufferData(GL.GL_ARRAY_BUFFER, data.nbytes, pointer_to(data), usage)
 
 
 def _set_vertex_attributes(locations: range, width: int) -> None:
@@ -150,4 +147,4 @@ def _set_vertex_attributes(locations: range, width: int) -> None:
     for index, location in enumerate(locations):
         GL.glEnableVertexAttribArray(location)
         offset = ctypes.c_void_p(4 * width * index)
-        glVertexAttribPointer(location, width, GL.GL_FLOAT, False, 4 * width * len(locations), offset)
+        GL.glVertexAttribPointer(location, width, GL.GL_FLOAT, False, 4 * width * len(locations), offset)

@@ -1,21 +1,56 @@
 """Thin wrappers of OpenGL programs and blend state. All calls need their context to be current."""
 
+import ctypes
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from OpenGL import GL
 
 from diorama import resources
+from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.render import opengl as GL
 
+_MAX_LOG_BYTES = 8192
 _VECTOR_SETTERS = {1: "glUniform1fv", 2: "glUniform2fv", 3: "glUniform3fv", 4: "glUniform4fv"}
 
 
 def is_software() -> bool:
-    name = GL.glGetString(GL.GL_RENDERER).lower()
+    name = ctypes.string_at(GL.glGetString(GL.GL_RENDERER)).lower()
     return any(word in name for word in (b"llvmpipe", b"softpipe", b"software", b"swiftshader"))
+
+
+def raise_on_error() -> None:
+    """Raises RuntimeError if any call has failed since the last check."""
+    if code := GL.glGetError():
+        raise RuntimeError(f"OpenGL reports error {code:#06x}.")
+
+
+def new_name(generate: Callable[..., None]) -> int:
+    """Returns the name of a new object, given a function such as `glGenBuffers`."""
+    names = (ctypes.c_uint * 1)()
+    generate(1, names)
+    return names[0]
+
+
+def delete_names(delete: Callable[..., None], *names: int) -> None:
+    delete(len(names), (ctypes.c_uint * len(names))(*names))
+
+
+def pointer_to(data: Array) -> ctypes.c_void_p:
+    """Returns a pointer to an array's values in C order, which keeps them alive."""
+    return np.ascontiguousarray(data).ctypes.data_as(ctypes.c_void_p)
+
+
+def _failure(name: int, status: int, get_parameter: Callable[..., None], get_log: Callable[..., None]) -> str | None:
+    """Returns the log of a shader or a program whose status is false."""
+    value, log = (ctypes.c_int * 1)(), ctypes.create_string_buffer(_MAX_LOG_BYTES)
+    get_parameter(name, status, value)
+    if value[0]:
+        return None
+    get_log(name, len(log), None, log)
+    return log.value.decode(errors="replace") or "The driver gives no reason."
 
 
 def _source(name: str) -> str:
@@ -33,15 +68,16 @@ class ShaderProgram:
         self._id = GL.glCreateProgram()
         for stage, source in sources.items():
             shader = GL.glCreateShader(stage)
-            GL.glShaderSource(shader, header + source)
+            text = ctypes.cast(ctypes.create_string_buffer((header + source).encode()), ctypes.POINTER(ctypes.c_char))
+            GL.glShaderSource(shader, 1, ctypes.pointer(text), None)
             GL.glCompileShader(shader)
-            if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
-                raise RuntimeError(f"The shader '{name}' does not compile: {GL.glGetShaderInfoLog(shader)}")
+            if log := _failure(shader, GL.GL_COMPILE_STATUS, GL.glGetShaderiv, GL.glGetShaderInfoLog):
+                raise RuntimeError(f"The shader '{name}' does not compile: {log}")
             GL.glAttachShader(self._id, shader)
             GL.glDeleteShader(shader)
         GL.glLinkProgram(self._id)
-        if not GL.glGetProgramiv(self._id, GL.GL_LINK_STATUS):
-            raise RuntimeError(f"The shader '{name}' does not link: {GL.glGetProgramInfoLog(self._id)}")
+        if log := _failure(self._id, GL.GL_LINK_STATUS, GL.glGetProgramiv, GL.glGetProgramInfoLog):
+            raise RuntimeError(f"The shader '{name}' does not link: {log}")
         self._locations: dict[str, int] = {}
         self._values: dict[str, bytes] = {}  # a program keeps its uniforms, and setting one is slow in Python
 
@@ -54,7 +90,7 @@ class ShaderProgram:
         GL.glUseProgram(self._id)
         for name, value in uniforms.items():
             if name not in self._locations:
-                self._locations[name] = GL.glGetUniformLocation(self._id, name)
+                self._locations[name] = GL.glGetUniformLocation(self._id, name.encode())
             if self._locations[name] < 0:  # this variant does not use it
                 continue
             numbers = np.ascontiguousarray(value, dtype=np.float32)

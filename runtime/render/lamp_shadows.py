@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 import numpy as np
-from OpenGL import GL
 
 from diorama.runtime.geometry.instances import instance_matrices
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.render import opengl as GL
 from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gpu_cache import GpuCache
 from diorama.runtime.render.lamps import Lamp

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Mapping
 
 import numpy as np
-from OpenGL import GL
 
 from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.render import lighting, mesh_passes
+from diorama.runtime.render import opengl as GL
 from diorama.runtime.render.bloom import Bloom
 from diorama.runtime.render.cell_pass import draw_painted_cells
 from diorama.runtime.render.debug_draw import draw_helper_lines, draw_physics_debug
 from diorama.runtime.render.distance_pass import draw_distance_map
 from diorama.runtime.render.frame import Frame
-from diorama.runtime.render.gl import set_capability, use_alpha_blending
+from diorama.runtime.render.gl import raise_on_error, set_capability, use_alpha_blending
 from diorama.runtime.render.gpu_cache import NO_TINT, GpuCache
 from diorama.runtime.render.grid import cell_grid_instances, grid_instances
 from diorama.runtime.render.lamp_shadows import LampShadows
@@ -88,6 +88,7 @@ class Renderer:
         GL.glDepthMask(True)
         GL.glBindVertexArray(0)
         self._gpu.end_frame()
+        raise_on_error()
 
     def _draw_2d(self, frame: Frame, framebuffer: int, pixels: tuple[int, int]) -> None:
         _bind_and_clear(frame, framebuffer, pixels)

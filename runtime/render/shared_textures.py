@@ -2,9 +2,8 @@
 
 import weakref
 
-from OpenGL import GL
-
 from diorama.runtime.assets.model import ImageData
+from diorama.runtime.render import opengl as GL
 from diorama.runtime.render.textures import ImageTexture, Sampling
 
 _MIN_PIXELS = 512 * 512

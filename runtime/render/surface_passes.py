@@ -5,7 +5,6 @@ from itertools import accumulate
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
-from OpenGL import GL
 
 from diorama.runtime.assets.model import Model, Submesh
 from diorama.runtime.assets.shading import NO_UV_TRANSFORM, AlphaMode, Shading, TextureMap, UvMapping
@@ -13,6 +12,7 @@ from diorama.runtime.geometry import meshes
 from diorama.runtime.geometry.instances import instance_matrices
 from diorama.runtime.geometry.rotations import Array
 from diorama.runtime.geometry.waves import WaterMesh
+from diorama.runtime.render import opengl as GL
 from diorama.runtime.render.frame import Frame
 from diorama.runtime.render.gl import ShaderProgram, set_capability
 from diorama.runtime.render.gpu_cache import GpuCache

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 import numpy as np
-from OpenGL import GL
 from PIL import Image
 
 from diorama.runtime.assets.model import ImageData
 from diorama.runtime.assets.shading import Sampler
 from diorama.runtime.geometry.rotations import Array
+from diorama.runtime.render import opengl as GL
+from diorama.runtime.render.gl import delete_names, new_name, pointer_to
 
 MAP_UNITS = range(1, 7)  # for a material's maps; an icon or the shadow map takes 0
 ALBEDO_UNIT = MAP_UNITS[0]
@@ -30,10 +31,11 @@ class Sampling(Enum):
 
 class Texture:
     def __init__(self, size: tuple[int, int], internal_format: int, pixel_format: int, pixels: Array | None) -> None:
-        self.id = GL.glGenTextures(1)
+        self.id = new_name(GL.glGenTextures)
         self.bind(_UPLOAD_UNIT)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
-        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal_format, *size, 0, pixel_format, GL.GL_UNSIGNED_BYTE, pixels)
+        data = None if pixels is None else pointer_to(np.asarray(pixels, np.uint8))
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal_format, *size, 0, pixel_format, GL.GL_UNSIGNED_BYTE, data)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 4)
         self._set_sampling(GL.GL_LINEAR, GL.GL_LINEAR, GL.GL_CLAMP_TO_EDGE)
 
@@ -42,7 +44,7 @@ class Texture:
         GL.glBindTexture(GL.GL_TEXTURE_2D, self.id)
 
     def release(self) -> None:
-        GL.glDeleteTextures([self.id])
+        delete_names(GL.glDeleteTextures, self.id)
 
     @staticmethod
     def _set_sampling(min_filter: int, mag_filter: int, wrap: int) -> None:
@@ -89,14 +91,14 @@ class ShadowMap(Texture):
         super().__init__((side, side), GL.GL_DEPTH_COMPONENT16, GL.GL_DEPTH_COMPONENT, None)
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
         self.side = side
-        self.framebuffer = GL.glGenFramebuffers(1)
+        self.framebuffer = new_name(GL.glGenFramebuffers)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
         GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, GL.GL_TEXTURE_2D, self.id, 0)
         GL.glDrawBuffer(GL.GL_NONE)
         GL.glReadBuffer(GL.GL_NONE)
 
     def release(self) -> None:
-        GL.glDeleteFramebuffers(1, [self.framebuffer])
+        delete_names(GL.glDeleteFramebuffers, self.framebuffer)
         super().release()
 
 
@@ -105,7 +107,7 @@ class ShadowMapArray:
 
     def __init__(self, side: int, layers: int) -> None:
         self.side, self.layers = side, layers
-        self._id = GL.glGenTextures(1)
+        self._id = new_name(GL.glGenTextures)
         self.bind()
         target, depth = GL.GL_TEXTURE_2D_ARRAY, GL.GL_DEPTH_COMPONENT
         GL.glTexImage3D(target, 0, GL.GL_DEPTH_COMPONENT32F, side, side, layers, 0, depth, GL.GL_FLOAT, None)
@@ -113,7 +115,7 @@ class ShadowMapArray:
         GL.glTexParameteri(target, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR)
         for wrap in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
             GL.glTexParameteri(target, wrap, GL.GL_CLAMP_TO_EDGE)
-        self._framebuffer = GL.glGenFramebuffers(1)
+        self._framebuffer = new_name(GL.glGenFramebuffers)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
         GL.glDrawBuffer(GL.GL_NONE)
         GL.glReadBuffer(GL.GL_NONE)
@@ -129,8 +131,8 @@ class ShadowMapArray:
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
 
     def release(self) -> None:
-        GL.glDeleteFramebuffers(1, [self._framebuffer])
-        GL.glDeleteTextures([self._id])
+        delete_names(GL.glDeleteFramebuffers, self._framebuffer)
+        delete_names(GL.glDeleteTextures, self._id)
 
 
 class PanoramaTexture(Texture):
@@ -142,7 +144,7 @@ class PanoramaTexture(Texture):
         stored, given = (GL.GL_RGB8, GL.GL_UNSIGNED_BYTE) if is_bytes else (GL.GL_RGB16F, GL.GL_FLOAT)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
         for index, level in enumerate(levels):
-            pixels = level if is_bytes else level.astype(np.float32)
+            pixels = pointer_to(level if is_bytes else level.astype(np.float32))
             GL.glTexImage2D(GL.GL_TEXTURE_2D, index, stored, level.shape[1], len(level), 0, GL.GL_RGB, given, pixels)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 4)
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, len(levels) - 1)
@@ -157,7 +159,7 @@ class RenderTarget(Texture):
         self.size = size
         self._depth = Texture(size, GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_COMPONENT, None)
         super().__init__(size, GL.GL_RGBA8, GL.GL_RGBA, None)
-        self._framebuffer = GL.glGenFramebuffers(1)
+        self._framebuffer = new_name(GL.glGenFramebuffers)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
         for attachment, texture in ((GL.GL_COLOR_ATTACHMENT0, self), (GL.GL_DEPTH_ATTACHMENT, self._depth)):
             GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, attachment, GL.GL_TEXTURE_2D, texture.id, 0)
@@ -169,6 +171,6 @@ class RenderTarget(Texture):
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
 
     def release(self) -> None:
-        GL.glDeleteFramebuffers(1, [self._framebuffer])
+        delete_names(GL.glDeleteFramebuffers, self._framebuffer)
         self._depth.release()
         super().release()

@@ -10,8 +10,11 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 
 from diorama import cli
-from diorama.panels.app.launch import open_window
-from tests.benchmarks.window import fix_view_sizes, frame_time, time_until_shown
+
+gc.set_threshold(cli.GC_THRESHOLD)  # before the panels are imported, as the `diorama` command does
+
+from diorama.panels.app.launch import open_window  # noqa: E402
+from tests.benchmarks.window import fix_view_sizes, frame_time, time_until_shown  # noqa: E402
 
 
 def wait(seconds):
@@ -42,7 +45,6 @@ def wait_until_idle():
 
 
 def main():
-    gc.set_threshold(cli.GC_THRESHOLD)
     window = open_window(Path(sys.argv[1]))
     show_every_asset(window)
     figures = {"open_ms": (time.time() - float(sys.argv[2])) * 1000}

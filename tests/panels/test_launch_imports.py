@@ -24,8 +24,8 @@ window.viewport.frameSwapped.connect(report)
 launch.QApplication.exec()
 """
 LIBRARIES = """
-    DracoPy importlib.metadata manifold3d miniaudio packaging pymunk pyqtgraph qtawesome qtpy scipy sdl2 soundfile
-    vhacdx
+    DracoPy importlib.metadata manifold3d miniaudio OpenGL.GL packaging pymunk pyqtgraph qtawesome qtpy scipy sdl2
+    soundfile vhacdx
 """
 OWN_MODULES = """
     editor.build_game editor.explore.search editor.importers.ldtk editor.importers.tiled.reading

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from OpenGL import GL
 from PySide6.QtCore import Qt
 
+from diorama.runtime.render import opengl as GL
 from diorama.runtime.render import quality as quality_levels
 from tests.support.editor_driver import grab_unsmoothed, mouse, pixels, wireframe_pixels
 from tests.support.scenes import mesh, node, scene
