@@ -9,7 +9,8 @@ from diorama.panels.commands.actions import EditorActions
 from diorama.panels.play.play_controller import PlayController
 from diorama.panels.widgets.common import configured
 
-_STEPS_PER_REPAINT = 6
+_STEPS_PER_REPAINT = 15  # in a frame where any widget changes, Qt also repaints all that lies over the game
+_MAX_SHOWN_STEP = 599_999  # after nearly three hours, the end of the text is cut off
 
 
 class _JumpSlider(QSlider):
@@ -28,7 +29,9 @@ class ScrubBar(QToolBar):
         self.slider = configured(_JumpSlider(Qt.Orientation.Horizontal), focusPolicy=Qt.FocusPolicy.NoFocus, pageStep=0)
         self.slider.setToolTip("Drag to look back through the last minute")
         self.slider.valueChanged.connect(player.show_step)
-        self.time = configured(QLabel(), objectName="dim", indent=8, minimumWidth=135)
+        self.time = configured(QLabel(), objectName="dim", indent=8)
+        # Otherwise each new text would have the whole window laid out again.
+        self.time.setFixedSize(self.fontMetrics().size(0, _time_text(_MAX_SHOWN_STEP)) + QSize(12, 4))
         actions.add_to(self, "step_back pause step")
         self.addWidget(self.slider)
         self.addWidget(self.time)
@@ -50,4 +53,8 @@ class ScrubBar(QToolBar):
             self.slider.setRange(play.replay_buffer.first_step, play.replay_buffer.last_step)
             self.slider.setValue(play.step_shown)
             self.slider.blockSignals(False)
-            self.time.setText(f"{play.step_shown / 60:.2f} s  ·  step {play.step_shown:,}")
+            self.time.setText(_time_text(play.step_shown))
+
+
+def _time_text(step: int) -> str:
+    return f"{step / 60:.2f} s  ·  step {step:,}"
