@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: python setup run test test-windows lint bench compare reference app check-install check-wheels
+.PHONY: python setup run test test-lowest test-windows lint bench compare reference app check-install check-wheels
 
 setup: python
 	@python3 make.py setup
@@ -18,6 +18,9 @@ test-windows:
 python: SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 python:
 	@command -v python3 >/dev/null || { $(SUDO) apt-get update -qq; $(SUDO) apt-get install -y -qq python3; }
+
+test-lowest: setup
+	$(BIN)/python packaging/check_lowest.py $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -73,7 +73,7 @@ class Inspector(QScrollArea):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        configured(self, objectName="panel", widgetResizable=True, minimumWidth=270)
+        configured(self, objectName="panel", widgetResizable=True, minimumWidth=276)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.rows: dict[InspectorRow, RowWidget] = {}

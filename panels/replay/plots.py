@@ -17,6 +17,12 @@ _LEGEND_PIXELS = 125
 _MIN_SPAN_SECONDS = 5
 
 
+def _tick_font() -> QFont:
+    font = QFont()  # Qt 6.8 crashes on a font whose family is ""
+    font.setPointSize(7)
+    return font
+
+
 class Plot:
     def __init__(self, layout: Any, row: int, title: str) -> None:
         self._title = title
@@ -25,7 +31,7 @@ class Plot:
         self.item.hideButtons()
         self.item.hideAxis("bottom")
         self.item.getAxis("left").setWidth(_AXIS_PIXELS)
-        self.item.getAxis("left").setStyle(maxTickLevel=0, tickFont=QFont("", 7))
+        self.item.getAxis("left").setStyle(maxTickLevel=0, tickFont=_tick_font())
         self.legend = layout.addLabel("", row, 1, justify="left", size="8pt")
         self.legend.setFixedWidth(_LEGEND_PIXELS)
         self.cursor = pyqtgraph.InfiniteLine(pen=COLORS["text"])
@@ -63,7 +69,7 @@ class ReplayPlots(pyqtgraph.GraphicsLayoutWidget):  # type: ignore[misc]
         titles = ("Time, ms", "Watched", "Actions")
         self.times, self.values, self.actions_used = (Plot(self.ci, row, title) for row, title in enumerate(titles))
         self.actions_used.item.showAxis("bottom")
-        self.actions_used.item.getAxis("bottom").setStyle(tickFont=QFont("", 7))
+        self.actions_used.item.getAxis("bottom").setStyle(tickFont=_tick_font())
         self.actions_used.item.setYRange(-1, 1, padding=0.1)
 
     def show_run(self, times: Curves, values: Curves, actions: Curves, steps: tuple[int, int], step: int) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -30,15 +30,9 @@ def close_report(editor):
 def drop(widget, file):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(file)])
-    details = (
-        QPointF(20, 20),
-        Qt.DropAction.CopyAction,
-        data,
-        Qt.MouseButton.LeftButton,
-        Qt.KeyboardModifier.NoModifier,
-    )
-    for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(widget, kind(*details))
+    details = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(widget, QDragEnterEvent(QPoint(20, 20), *details))
+    QApplication.sendEvent(widget, QDropEvent(QPointF(20, 20), *details))
     QApplication.processEvents()
 
 

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 import diorama
+from diorama.runtime.assets import text_image
 from tests.support import models
 from tests.support.rendering import BLACK, BLUE, GREEN, RED
 from tests.support.scenes import node, scene, write
@@ -48,6 +49,15 @@ def test_later_nodes_cover_earlier_ones_unless_their_order_says_otherwise(render
         node("C", "ColorRect2D", color="blue", renderOrder=orders[2]),
     ]
     assert render(*holders, dimension=2)[50, 50].tolist() == on_top
+
+
+def test_text_has_its_size_on_a_system_with_no_fonts(render, monkeypatch):
+    monkeypatch.setattr(text_image, "_FONTS", ())
+    heights = []
+    for size in (23, 46):  # which no other test has cached a font for
+        drawn = render(node("It", "Label", text="H", color="#00ff00", fontSize=size), dimension=2)
+        heights.append(np.ptp(np.argwhere(drawn[..., 1] > 60)[:, 0]))
+    assert heights[1] == pytest.approx(2 * heights[0], abs=3)
 
 
 def test_a_label_draws_its_text_as_text(render):
