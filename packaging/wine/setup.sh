@@ -37,6 +37,7 @@ create_prefix() {
   in_debian wineboot --init
   in_debian wineserver --wait
   cp --remove-destination "$cache/python/ucrtbase.dll" "$WINEPREFIX/drive_c/windows/system32"
+  cp "$debian"/usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf "$WINEPREFIX/drive_c/windows/Fonts"
 }
 
 install_libraries() {

@@ -1,6 +1,8 @@
 """Marks for the tests that can't run on every system."""
 
 import ctypes
+import errno
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -23,6 +25,7 @@ def _can_make_symlinks():
 
 
 HAS_SYMLINKS = _can_make_symlinks()
+NO_SUCH_FILE = ctypes.FormatError(errno.ENOENT).rstrip(".") if IS_WINDOWS else os.strerror(errno.ENOENT)
 
 needs_symlinks = pytest.mark.skipif(not HAS_SYMLINKS, reason="symbolic links can't be made here")
 needs_posix = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no such signal, limit, file or name")

@@ -18,6 +18,7 @@ from diorama.runtime.loaders.bodies import Axes, LevelBody
 from diorama.runtime.loaders.left_out import LeftOut
 from diorama.runtime.physics.bullet.client import BoundClient
 from diorama.runtime.platforms.bullet_limits import own_limits
+from diorama.runtime.platforms.process import utf8_file_names
 from diorama.runtime.scene.json_text import Json
 
 _BYTES_PER_CORNER = 68  # a position, a normal, a UV and an index
@@ -163,7 +164,8 @@ class VisualBuilder:
     def _palette(self) -> int:
         shades = np.linspace(0, 255, _SHADES).round().astype(np.uint8)
         pixels = shades[np.indices((_SHADES,) * 3).reshape(3, -1).T].reshape(_PALETTE_HEIGHT, _PALETTE_WIDTH, 3)
-        with tempfile.TemporaryDirectory() as folder:  # pybullet reads a texture only from a file
+        # pybullet reads a texture only from a file.
+        with tempfile.TemporaryDirectory() as folder, utf8_file_names():
             path = Path(folder) / "palette.png"
             Image.fromarray(pixels).save(path)
             return self._client.loadTexture(str(path))

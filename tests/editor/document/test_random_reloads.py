@@ -89,7 +89,7 @@ def test_a_recovered_or_reloaded_scene_keeps_the_layout_of_its_file(themed, edit
 \t}
 }
 """
-    path.write_text(text)
+    path.write_text(text, newline="")
     edit_to_match(edited_scene.document, SceneFile.read(path))
     change(edited_scene, "A", "position", [1.5, 2, 4])
     store.save([edited_scene])

@@ -32,7 +32,7 @@ def test_moving_one_node_changes_only_its_line(edit, tmp_path, name):
     edited_scene = edit(path)
     drag_prop(edited_scene, "Player", "position", [1, 2.5, 3])
     edited_scene.save(path)
-    difference = difflib.unified_diff(corpus(name).read_text().splitlines(), path.read_text().splitlines(), n=0)
+    difference = difflib.unified_diff(*(it.read_text("utf-8").splitlines() for it in (corpus(name), path)), n=0)
     assert [line[0] + line[1:].strip()[:11] for line in list(difference)[3:]] == ['-"position":', '+"position":']
 
 

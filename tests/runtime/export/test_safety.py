@@ -1,6 +1,7 @@
 """An export writes over nothing that the scene needs, and names whatever else it replaces."""
 
 import os
+import re
 
 import pytest
 
@@ -48,7 +49,8 @@ def export(first, files):
 @pytest.mark.parametrize("name", NEEDED)
 def test_an_output_that_the_scene_needs_is_refused(first, name, options):
     before = files_in(first.parent)
-    with pytest.raises(diorama.SceneError, match=f"{name}: error: This is {NEEDED[name]} that the scene needs"):
+    message = f"{first.parent / name}: error: This is {NEEDED[name]} that the scene needs"
+    with pytest.raises(diorama.SceneError, match=re.escape(message)):
         diorama.export(first, first.parent / name, **options)
     assert files_in(first.parent) == before
 
@@ -138,13 +140,14 @@ def test_a_file_that_is_embedded_from_outside_the_project_is_named_once(first, t
 
 @pytest.mark.parametrize("name", ["a.tscn:godot", "a.gltf:gltf", "a.json:resolved", "a.json:json"])
 def test_a_path_that_no_file_can_have_is_an_error(first, tmp_path, name):
-    folders = ["n" * 300, "a\0", "game/one.json", *(["what?", "a:b"] if IS_WINDOWS else [])]
+    folders = ["n" * 300, "a\0", "game/one.json", *(["what?", "so:me"] if IS_WINDOWS else [])]
     if HAS_SYMLINKS:
         (tmp_path / "loop").symlink_to("loop")
         folders.append("loop")
     name, format = name.split(":")
+    causes = "Can't write the file|not a file's name" + ("|Can't make the folder" if IS_WINDOWS else "")
     for folder in folders:
-        with pytest.raises(diorama.SceneError, match=r"Can't write the file|not a file's name"):
+        with pytest.raises(diorama.SceneError, match=causes):
             diorama.export(first, tmp_path / folder / name, format=format)
 
 

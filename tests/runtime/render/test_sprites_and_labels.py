@@ -9,6 +9,7 @@ from diorama.runtime.assets import text_image
 from tests.support import models
 from tests.support.rendering import BLACK, BLUE, GREEN, RED
 from tests.support.scenes import node, scene, write
+from tests.support.systems import NO_SUCH_FILE
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,7 @@ def test_a_label_draws_its_text_as_text(render):
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda path: None, "No such file"),
+        (lambda path: None, NO_SUCH_FILE),
         (lambda path: path.write_text("<svg/>"), "not a PNG"),
         (lambda path: path.write_bytes(models.save_image(path).read_bytes()[:50]), "damaged"),
         (lambda path: models.save_image(path, size=(9000, 1)), "8192 pixels"),

@@ -11,6 +11,7 @@ from diorama.runtime.nodes.physics.bodies import Body
 from tests.support.gltf import export, export_file, validator_errors
 from tests.support.models import arch, save
 from tests.support.scenes import box, mesh, node, scene, write
+from tests.support.systems import needs_posix
 
 TO_METRES = {3: np.eye(4), 2: np.diag([0.01, -0.01, 0.01, 1])}
 
@@ -124,6 +125,7 @@ def test_a_level_with_nothing_to_draw_has_no_buffer(tmp_path):
     assert validator_errors(*(it.destination for it in plans)) == []
 
 
+@needs_posix
 def test_text_that_is_not_unicode_does_not_spoil_the_file(tmp_path):
     level = write(tmp_path / "a.scene.json", scene(mesh("é\ud800")))
     export_file(level, tmp_path / "\udcff.gltf")

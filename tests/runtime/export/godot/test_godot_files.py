@@ -15,6 +15,7 @@ from tests.support.godot_scenes import instance
 from tests.support.models import arch, save, save_image, save_sign
 from tests.support.scenes import box, mesh, node, scene, write
 from tests.support.sounds import sound_file
+from tests.support.systems import IS_WINDOWS
 
 
 def contents(folder):
@@ -63,13 +64,12 @@ def test_a_project_is_made_only_where_there_is_none(tmp_path):
 
 
 def test_files_of_one_name_are_kept_apart_and_models_keep_their_textures(tmp_path):
+    name = "A; sign.gltf" if IS_WINDOWS else "A: sign.gltf"
     for folder, color in (("red", (255, 0, 0, 255)), ("blue", (0, 0, 255, 255))):
         (tmp_path / folder / "models").mkdir(parents=True)
-        save_sign(tmp_path / folder / "models/A: sign.gltf", "../paint.png")
+        save_sign(tmp_path / folder / "models" / name, "../paint.png")
         save_image(tmp_path / folder / "paint.png", color)
-    text, _ = export(
-        tmp_path, *(node(it, "ModelInstance3D", model=f"{it}/models/A: sign.gltf") for it in ("red", "blue"))
-    )
+    text, _ = export(tmp_path, *(node(it, "ModelInstance3D", model=f"{it}/models/{name}") for it in ("red", "blue")))
     copies = [tmp_path / "out" / it for it in re.findall(r'path="res://(.*gltf)"', text)]
     assert [it.name for it in copies] == ["a_sign.gltf"] * 2
     assert [(it.parents[1] / "paint.png").read_bytes() for it in copies] == [
@@ -147,7 +147,9 @@ def test_exporting_again_keeps_the_uids_that_godot_gave(tmp_path):
     assert contents(out) == expected
 
 
-@pytest.mark.parametrize("name", [".a.tscn", ".hidden/a.tscn", "a::b.tscn", "a\\b.tscn", "\udcff.tscn"])
+@pytest.mark.parametrize(
+    "name", [".a.tscn", ".hidden/a.tscn", "\udcff.tscn", *([] if IS_WINDOWS else ["a::b.tscn", "a\\b.tscn"])]
+)
 def test_a_name_that_godot_could_not_open_is_refused(tmp_path, name):
     file = write(tmp_path / "a.scene.json", scene())
     export_to_godot(file, tmp_path / ".projects/game/first.tscn")

@@ -10,6 +10,7 @@ from diorama.runtime.assets.sounds import encode_wav, read_sound
 from diorama.runtime.host.audio.audio_device import mix
 from diorama.runtime.host.audio.mixer import MAX_VOICES, Mixer
 from tests.support.scenes import corpus_folder, node, scene
+from tests.support.systems import IS_WINDOWS
 
 RATE = 44100
 LOUD = 16000
@@ -35,7 +36,8 @@ class Ear:
 def ear(tmp_path, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "heard.raw"))
-    monkeypatch.setenv("SDL_DISKAUDIODELAY", "5")
+    if not IS_WINDOWS:  # there, SDL reads this variable into the buffer that holds the file's name
+        monkeypatch.setenv("SDL_DISKAUDIODELAY", "5")
     return Ear(tmp_path / "heard.raw")
 
 

@@ -21,6 +21,7 @@ from diorama.runtime.tree.validation import validate
 from tests.support import models
 from tests.support.editor_driver import pixels
 from tests.support.scenes import Space, advance, corpus_folder, node, scene, write
+from tests.support.systems import NO_SUCH_FILE
 
 
 def holder(kind="StaticBody3D", url="arch.glb", name="Body", at=(0, 0, 0), **props):
@@ -122,7 +123,7 @@ def test_a_data_uri_loads(level, tmp_path):
 
 
 BROKEN = {
-    "No such file": lambda path: None,
+    NO_SUCH_FILE: lambda path: None,
     "not a file": lambda path: path.mkdir(),
     "damaged": lambda path: path.write_bytes((path.parent / "arch.glb").read_bytes()[:-200]),
     "not a glTF": lambda path: path.write_text("version https://git-lfs.example.invalid/spec/v1"),

@@ -59,7 +59,8 @@ def heights_in_bullet(shape, points):
         return [backend.cast(point + up, point - up, 0, lambda _: True).point[1] for point in points]
 
 
-def test_a_mesh_past_the_limits_is_where_it_is_drawn_and_leaves_no_file(tmp_path, monkeypatch):
+def test_a_mesh_past_the_limits_is_where_it_is_drawn_and_leaves_no_file(tmp_path, monkeypatch, on_system):
+    on_system(sys.platform)  # each system has its own way to open such a name
     folder = tmp_path / "José 日本"
     folder.mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
