@@ -160,5 +160,5 @@ def test_export_flattens_and_bundles_and_names_what_it_took_from_outside(tmp_pat
     )
     done = diorama("export", path, "-o", tmp_path / "out/a.json", "--flatten", "--bundle")
     assert (done.returncode, done.stdout, "kit/a.png from outside" in done.stderr) == (0, "", True)
-    part = json.loads((tmp_path / "out/a.json").read_text())["root"]["children"][0]
+    part = json.loads((tmp_path / "out/a.json").read_text("utf-8"))["root"]["children"][0]
     assert (tmp_path / "out" / part["children"][0]["props"]["texture"]).resolve() == tmp_path / "out/assets/kit/a.png"

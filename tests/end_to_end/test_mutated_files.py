@@ -317,7 +317,7 @@ def godot_project(folder):
 def build_manifest(folder):
     def read(_):
         write_build(folder / "game", files, ignore_progress)
-        assert own.read_text() == "mine"
+        assert own.read_text("utf-8") == "mine"
 
     files = {"game": BuildFile.of(b"one"), "data/a.scene.json": BuildFile.of(b"two")}
     write_build(folder / "game", files, ignore_progress)
@@ -537,7 +537,7 @@ def test_a_long_text_that_is_cut_off_is_refused_without_a_hang():
 def test_a_recovery_copy_of_an_impossible_file_is_not_offered(tmp_path, origin):
     changes = recovery_copy(tmp_path)[0][0]
     assert RecoveryCopy.read(changes)
-    assert RecoveryCopy.read(write(changes, json.loads(changes.read_text()) | {"origin": origin})) is None
+    assert RecoveryCopy.read(write(changes, json.loads(changes.read_text("utf-8")) | {"origin": origin})) is None
 
 
 @pytest.mark.parametrize(
@@ -550,7 +550,7 @@ def test_a_recovery_copy_of_an_impossible_file_is_not_offered(tmp_path, origin):
 )
 def test_a_recovery_copy_with_impossible_nodes_is_refused(tmp_path, nodes):
     changes = recovery_copy(tmp_path)[0][0]
-    write(changes, json.loads(changes.read_text()) | {"nodes": nodes})
+    write(changes, json.loads(changes.read_text("utf-8")) | {"nodes": nodes})
     with capped(), pytest.raises(SceneError, match="The recovery copy is damaged"):
         recover(changes)
 

@@ -27,7 +27,7 @@ class Release:
     def fill_placeholders(self):
         """Makes the user's files those of this copy. A project's player files are found by a hash of its path."""
         for file in [*self.home.rglob("*.conf"), *self.home.rglob("*.origin")]:
-            file.write_text(file.read_text().replace("@HOME@", self.home.as_posix()))
+            file.write_text(file.read_text("utf-8").replace("@HOME@", self.home.as_posix()))
         digest = hashlib.sha256(bytes(self.project.resolve())).hexdigest()[:12]
         (players,) = self.home.rglob("@PLAYER@")
         players.rename(players.with_name(f"{self.project.name}-{digest}"))

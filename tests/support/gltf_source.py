@@ -17,7 +17,7 @@ SQUARE_TRIANGLES = np.array([[0, 1, 2], [0, 2, 3]], "u1")
 # Made by meshoptimizer's own encoder, from the values that test_compression.py expects.
 MESHOPT_STREAMS = {
     name: base64.b64decode(text)
-    for name, text in json.loads(Path(__file__).with_name("meshopt_streams.json").read_text()).items()
+    for name, text in json.loads(Path(__file__).with_name("meshopt_streams.json").read_text("utf-8")).items()
 }
 
 _COMPONENT_TYPES = {"int8": 5120, "uint8": 5121, "int16": 5122, "uint16": 5123, "uint32": 5125, "float32": 5126}

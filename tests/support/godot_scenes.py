@@ -52,11 +52,11 @@ def tiled_level(folder, name):
     source = corpus_folder() / "tiled" / name
     plan = import_map(source, folder)
     for path in (it for it in plan.files if it.name.endswith(".tileset.json")):
-        tile_set = json.loads(path.read_text())
+        tile_set = json.loads(path.read_text("utf-8"))
         for number, collision in (dict.fromkeys([29, *range(0, 48, 3)], "none") | {1: "oneWay", 10: "oneWay"}).items():
             tile_set.setdefault("tiles", {}).setdefault(str(number), {})["collision"] = collision
         write(path, tile_set)
-    data = json.loads(plan.destination.read_text())
+    data = json.loads(plan.destination.read_text("utf-8"))
     for layer in data["root"]["children"]:
         layer.get("props", {}).pop("solid", None)
     header = ElementTree.parse(source).getroot()

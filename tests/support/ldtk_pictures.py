@@ -25,16 +25,17 @@ def rendered(tree, size, hidden=()):
 
 
 def levels_of(source):
-    listed = json.loads(source.read_text())["levels"]
+    listed = json.loads(source.read_text("utf-8"))["levels"]
     files = [it.get("externalRelPath") for it in listed]
     return [
-        json.loads((source.parent / file).read_text()) if file else it for it, file in zip(listed, files, strict=True)
+        json.loads((source.parent / file).read_text("utf-8")) if file else it
+        for it, file in zip(listed, files, strict=True)
     ]
 
 
 def painted(source, level):
     """Returns the pixels of a level's colour, IntGrids and tiles. This shares no code with the importer."""
-    definitions = {it["uid"]: it for listed in json.loads(source.read_text())["defs"].values() for it in listed}
+    definitions = {it["uid"]: it for listed in json.loads(source.read_text("utf-8"))["defs"].values() for it in listed}
     picture = Image.new("RGB", (level["pxWid"], level["pxHei"]), level["__bgColor"])
     for layer in (it for it in reversed(level["layerInstances"]) if it["visible"]):
         sheet = definitions.get(layer.get("__tilesetDefUid"))

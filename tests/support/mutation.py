@@ -83,7 +83,7 @@ def capped(gigabytes=2, seconds=20):
         return
     import resource
 
-    used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    used = int(Path("/proc/self/statm").read_text("utf-8").split()[0]) * resource.getpagesize()
     limits = resource.getrlimit(resource.RLIMIT_AS)
     handler = signal.signal(signal.SIGPROF, lambda *_: pytest.fail(f"It takes more than {seconds} s."))
     resource.setrlimit(resource.RLIMIT_AS, (used + gigabytes * 2**30, limits[1]))

@@ -122,7 +122,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_process():
         shown = b""
         while b"of 7 targets reached" not in shown:  # by then, a worker has read the level
             shown += os.read(ours, 1000)
-        workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text("utf-8").split()
         os.killpg(process.pid, signal.SIGINT)
         assert (process.stdout.read(), process.wait()) == (b"", 130)
     os.close(ours)

@@ -20,4 +20,4 @@ def test_it_reaches_every_target_and_wins_by_a_tape_that_replays(name, tmp_path)
 
     signals = diorama.run(scene, tape=tmp_path / found["won"]["tape"])["signals"]
     heard = {it["signal"] for it in signals} | {it["args"][0] for it in signals if it["signal"] == "stateChanged"}
-    assert "won" in heard or "leavesSceneAt" in (tmp_path / found["won"]["tape"]).read_text()
+    assert "won" in heard or "leavesSceneAt" in (tmp_path / found["won"]["tape"]).read_text("utf-8")

@@ -102,13 +102,13 @@ def test_every_link_leads_to_the_same_file_after_a_move_and_undo_restores_every_
     moved = plan.moves.new_path
     assert game.links() == {moved(file): set(map(moved, paths)) for file, paths in links.items()}
     document = game.level.document
-    assert document.path == moved(level_path) and json.loads(document.path.read_text()) == document.file.data
+    assert document.path == moved(level_path) and json.loads(document.path.read_text("utf-8")) == document.file.data
     assert not (document.is_modified or document.differs_from_disk)
     assert {use.path for use in file_uses(game.level.tree)} == set(map(moved, links[level_path]))
     for path in ("Sign", "Post/Sign"):
         sign = game.level.tree.find(path)
         assert sign.loaded or (game.assets.library.deliver_loaded(wait=True) and sign.loaded)
-    assert "\n\t\t" in moved(game.root / "levels/two.scene.json").read_text()
+    assert "\n\t\t" in moved(game.root / "levels/two.scene.json").read_text("utf-8")
 
     after = game.contents()
     game.mover.undo()
@@ -127,7 +127,7 @@ def test_unsaved_changes_stay_unsaved_and_the_history_follows_the_move(game):
     game.scenes.switch_to(level)
     game.mover.move(game.plan(("art", "models"), ("sets", "looks")))
     assert [use.path for use in file_uses(unsaved.tree)] == [game.root / "models/brick.png"]
-    assert level.document.is_modified and '"../looks/wall.material.json"' in path.read_text()
+    assert level.document.is_modified and '"../looks/wall.material.json"' in path.read_text("utf-8")
     assert game.mover.is_next_to_undo
     level.document.undo()
     assert all(use.path.exists() for use in file_uses(level.tree)) and level.tree.find("Wall")
@@ -150,7 +150,7 @@ def test_a_file_that_a_script_declares_comes_back_with_its_scene(game, monkeypat
     boss, contents = EditedScene.open(path), game.contents()
     game.scenes.open_tab(boss)
     game.mover.move(game.plan((path, "boss.scene.json")))
-    assert '"art/brick.png"' in boss.document.path.read_text() and not boss.tree.find("Boss").behavior
+    assert '"art/brick.png"' in boss.document.path.read_text("utf-8") and not boss.tree.find("Boss").behavior
     game.mover.undo()
     assert path.read_bytes() == contents[path] and boss.tree.find("Boss").behavior.image == game.root / "art/brick.png"
     boss.close()

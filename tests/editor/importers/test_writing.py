@@ -35,7 +35,7 @@ def test_a_scene_that_no_import_wrote_is_refused(tmp_path):
     (tmp_path / "game.scene.json").write_text("my level")
     with pytest.raises(diorama.SceneError, match="was edited, or came from elsewhere"):
         imported(tmp_path, two_levels())
-    assert [it.read_text() for it in tmp_path.glob("*.json")] == ["my level"]
+    assert [it.read_text("utf-8") for it in tmp_path.glob("*.json")] == ["my level"]
 
 
 def test_a_scene_that_was_imported_from_another_map_of_the_same_name_is_refused(tmp_path):
@@ -51,9 +51,10 @@ def test_a_further_file_gets_a_number_if_a_users_file_has_its_name(tmp_path):
     (tmp_path / "Door.scene.json").write_text("my door")
     for _ in range(2):
         diorama.import_file(write_project(tmp_path, two_levels()), tmp_path / "game.scene.json", replace=True)
-    assert (tmp_path / "Door.scene.json").read_text() == "my door"
+    assert (tmp_path / "Door.scene.json").read_text("utf-8") == "my door"
     assert (
-        '"Door_2.scene.json"' in (tmp_path / "game.scene.json").read_text() and len(list(tmp_path.glob("Door*"))) == 2
+        '"Door_2.scene.json"' in (tmp_path / "game.scene.json").read_text("utf-8")
+        and len(list(tmp_path.glob("Door*"))) == 2
     )
 
 
@@ -61,7 +62,7 @@ def test_importing_again_updates_the_levels_and_keeps_an_edited_prefab_even_in_a
     imported(tmp_path / "old", two_levels())
     folder = (tmp_path / "old").rename(tmp_path / "new")
     prefab = folder / "Door.scene.json"
-    prefab.write_text(prefab.read_text().replace('"exit"', '"portal"'))
+    prefab.write_text(prefab.read_text("utf-8").replace('"exit"', '"portal"'))
     data = two_levels()
     data["levels"][1]["layerInstances"][0]["entityInstances"][0]["px"] = [11, 22]
     result = imported(folder, data)

@@ -15,7 +15,7 @@ def material_of(folder, dropped, *others):
     for name in (dropped, *others):
         save_plain(folder / name, (200, 100, 50), size=(256, 128))
     path = material_for(folder / dropped)
-    return path.name, json.loads(path.read_text())
+    return path.name, json.loads(path.read_text("utf-8"))
 
 
 def test_an_ambientcg_set_is_found_from_any_of_its_maps(tmp_path):
@@ -73,7 +73,7 @@ def test_a_drag_is_one_undo_step_and_a_cancelled_one_is_none(tmp_path):
     for width in (2, 3, 4):
         drag.update([width, MIXED])
     drag.commit()
-    assert json.loads(path.read_text()) == json.loads(before) | {"tileSize": [4, 3]}
+    assert json.loads(path.read_text("utf-8")) == json.loads(before) | {"tileSize": [4, 3]}
     document.undo()
     assert (path.read_bytes(), document.undo_label) == (before, "")
 
@@ -95,9 +95,9 @@ def test_a_cancelled_drag_does_not_take_back_what_another_program_wrote(tmp_path
     document = MaterialDocument(path := write(tmp_path / "wall.material.json", {"type": "material"}))
     drag = MaterialEdit(document, "roughness")
     drag.update(0.2)
-    theirs = write(path, {"type": "material", "color": "#123456"}).read_text()
+    theirs = write(path, {"type": "material", "color": "#123456"}).read_text("utf-8")
     document.check_files()
     drag.cancel()
-    assert (path.read_text(), document.undo_label) == (theirs, "Reload")
+    assert (path.read_text("utf-8"), document.undo_label) == (theirs, "Reload")
     document.undo()
     assert document.data == {"type": "material", "roughness": 0.2}

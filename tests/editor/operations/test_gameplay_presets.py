@@ -212,7 +212,7 @@ def test_the_goal_wins_the_level_for_the_player_alone(level):
 
 def test_the_score_of_an_autoload_counts_as_the_levels(edit, tmp_path):
     write_project(tmp_path)
-    data = json.loads((tmp_path / "levels/one.scene.json").read_text())
+    data = json.loads((tmp_path / "levels/one.scene.json").read_text("utf-8"))
     data["root"]["children"] = [node("Player", "Node3D", groups=["player"])]
     data.pop("connections", None)
     edited_scene = edit(write(tmp_path / "levels/one.scene.json", data))

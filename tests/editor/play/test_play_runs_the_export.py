@@ -110,7 +110,7 @@ def exported_game(edited_scene, has_scripts):
 
 def edit_the_prefab_on_disk(rng, edited_scene, space):
     path = edited_scene.document.path.with_name("part.scene.json")
-    data = json.loads(path.read_text())
+    data = json.loads(path.read_text("utf-8"))
     parts = data["root"]["children"]
     rng.choice(parts)["props"]["collider"] = space.ball(rng.uniform(0.2, 0.6))
     if rng.random() < 0.5:

@@ -85,8 +85,8 @@ def test_inner_overrides_are_an_extension_that_flattening_applies(edit, level, t
     assert "diorama-extension" in [it.code for it in diorama.check(level, target="incanto")]
     for name in ("flat.json", "again.json"):
         diorama.export(level, tmp_path / name, flatten=True)
-    text = (tmp_path / "flat.json").read_text()
-    assert "instance" not in text and text == (tmp_path / "again.json").read_text()
+    text = (tmp_path / "flat.json").read_text("utf-8")
+    assert "instance" not in text and text == (tmp_path / "again.json").read_text("utf-8")
     assert diorama.check(tmp_path / "flat.json", target="incanto") == []
     flat = edit(tmp_path / "flat.json")
     assert resolved_nodes(flat) == resolved_nodes(edited_scene)
@@ -116,7 +116,7 @@ def test_a_subtree_saved_as_a_prefab_takes_its_assets_and_inner_connections(edit
     operations.save_as_prefab(edited_scene, edited_scene.tree.find("B"), saved := tmp_path / "kit/b.scene.json")
     assert resolved_nodes(edited_scene) == before and edited_scene.tree.settings["connections"] == ()
     assert edited_scene.tree.find("B").sources[0].raw["overrides"] == {"position": [9, 0, 0]}
-    assert diorama.check(saved) == [] and json.loads(saved.read_text())["connections"][0]["to"] == "Lamp"
+    assert diorama.check(saved) == [] and json.loads(saved.read_text("utf-8"))["connections"][0]["to"] == "Lamp"
     for taken in (level, saved, tmp_path / "parts/lamp.scene.json"):
         with pytest.raises(EditError, match="contain itself"):
             operations.save_as_prefab(edited_scene, edited_scene.tree.find("B"), taken)

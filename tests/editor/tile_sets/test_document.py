@@ -37,13 +37,13 @@ def tag(document, number=3, name="mud", is_set=True):
 def test_an_edit_changes_only_its_own_lines_and_undo_restores_the_file(document):
     tag(document)
     edited = TEXT.replace('\t\t"10"', '\t\t"3": { "tags": ["mud"] },\n\t\t"10"')
-    assert document.path.read_text() == edited
+    assert document.path.read_text("utf-8") == edited
     document.undo()
-    assert (document.path.read_text(), document.tile_set[3].tags) == (TEXT, ())
+    assert (document.path.read_text("utf-8"), document.tile_set[3].tags) == (TEXT, ())
     document.redo()
-    assert (document.path.read_text(), document.tile_set[3].tags) == (edited, ("mud",))
+    assert (document.path.read_text("utf-8"), document.tile_set[3].tags) == (edited, ("mud",))
     tag(document, is_set=False)
-    assert document.path.read_text() == TEXT
+    assert document.path.read_text("utf-8") == TEXT
 
 
 def test_an_outside_change_is_read_and_never_overwritten(document):
@@ -52,7 +52,7 @@ def test_an_outside_change_is_read_and_never_overwritten(document):
         document.path.write_text(outside := TEXT.replace("ice", name))
         with pytest.raises(EditError, match="Another program changed"):
             attempt()
-        assert (document.path.read_text(), document.tile_set[2].tags) == (outside, (name,))
+        assert (document.path.read_text("utf-8"), document.tile_set[2].tags) == (outside, (name,))
     tag(document)
     assert document.tile_set.tags == ("mud", "tar")
 
@@ -60,7 +60,7 @@ def test_an_outside_change_is_read_and_never_overwritten(document):
 @pytest.mark.parametrize("meanwhile", ["", "{oops", None], ids=["emptied", "damaged", "removed"])
 def test_a_reload_is_one_undo_step_whatever_the_file_held_meanwhile(document, meanwhile):
     tag(document)
-    mine, theirs = document.path.read_text(), TEXT.replace("ice", "pitch")
+    mine, theirs = document.path.read_text("utf-8"), TEXT.replace("ice", "pitch")
     document.path.unlink() if meanwhile is None else document.path.write_text(meanwhile)
     document.check_files()
     with pytest.raises(EditError, match="can't be edited"):
@@ -71,7 +71,7 @@ def test_a_reload_is_one_undo_step_whatever_the_file_held_meanwhile(document, me
     texts = []
     for step in (document.undo, document.undo, document.redo, document.redo):
         step()
-        texts.append(document.path.read_text())
+        texts.append(document.path.read_text("utf-8"))
     assert texts == [mine, TEXT, mine, theirs]
 
 
@@ -105,7 +105,7 @@ def test_a_removed_file_is_not_written_again(document):
 def test_an_edit_that_would_damage_the_file_is_refused(document):
     with pytest.raises(EditError, match=r"was not changed.*fewer than 3 points"):
         document.edit("Shape", lambda data: edits.with_tile_values(data, [1], "shapes", [[[0, 0], [1, 1]]]))
-    assert (document.path.read_text(), document.undo_label) == (TEXT, "")
+    assert (document.path.read_text("utf-8"), document.undo_label) == (TEXT, "")
 
 
 def test_a_changed_image_is_read_again_and_the_history_stays(document, tmp_path):

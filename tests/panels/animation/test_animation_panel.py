@@ -199,7 +199,7 @@ def test_saving_exporting_and_copying_never_see_the_preview(editor, tmp_path):
         editor.window.commands["copy"].trigger()
         editor.window.commands["save"].trigger()
         exports._export(editor.edited_scene, ExportOptions("resolved", tmp_path / "out.json"))
-        return QApplication.clipboard().text(), path.read_text(), (tmp_path / "out.json").read_text()
+        return QApplication.clipboard().text(), path.read_text("utf-8"), (tmp_path / "out.json").read_text("utf-8")
 
     at_rest = outputs()
     click(panel.tracks.dope_sheet, at(panel, 0.5))

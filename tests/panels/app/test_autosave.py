@@ -52,7 +52,7 @@ def test_work_is_recovered_after_a_kill_during_play(editor, tmp_path, qapp, pyte
 
 def test_autosave_follows_an_edit_and_a_running_editors_copies_are_not_offered(editor, opened, tmp_path, qtbot):
     change(editor.edited_scene, "Wall", "position", [7, 7, 7])
-    qtbot.waitUntil(lambda: any("[7, 7, 7]" in it.file.read_text() for it in copies_in(tmp_path / "data")))
+    qtbot.waitUntil(lambda: any("[7, 7, 7]" in it.file.read_text("utf-8") for it in copies_in(tmp_path / "data")))
     assert list(RecoveryStore().abandoned_copies()) == []
     with editor.answering_dialogs("Discard"):
         editor.press("Ctrl+Q")
@@ -70,7 +70,7 @@ def test_a_recovered_scene_is_not_saved_over_a_newer_file_unasked(editor, opened
     assert editor.node("Ball") and editor.edited_scene.document.differs_from_disk
     with editor.answering_dialogs("Cancel") as texts:
         editor.window.files.file_watcher.check_files()
-    assert "has changed on disk" in texts[0] and "Newer" in opened.read_text()
+    assert "has changed on disk" in texts[0] and "Newer" in opened.read_text("utf-8")
 
 
 def test_a_stroke_is_copied_before_it_ends_and_dropped_if_it_is_cancelled(editor, tmp_path, qtbot):

@@ -26,7 +26,7 @@ def test_with_unsaved_changes_it_asks_first(editor, opened, qtbot, answer, kept)
         write(opened, scene(mesh("Other")))
         qtbot.waitUntil(lambda: bool(texts))
     editor.press("Ctrl+S")
-    assert editor.node(kept) and kept in opened.read_text()
+    assert editor.node(kept) and kept in opened.read_text("utf-8")
 
 
 def test_a_save_asks_before_it_overwrites_a_change_that_it_has_not_seen(editor, opened):
@@ -35,17 +35,17 @@ def test_a_save_asks_before_it_overwrites_a_change_that_it_has_not_seen(editor, 
     write(opened, scene(mesh("Other")))
     with editor.answering_dialogs("Cancel"):
         editor.press("Ctrl+S")
-    assert "Other" in opened.read_text()
+    assert "Other" in opened.read_text("utf-8")
     with editor.answering_dialogs("Save"):
         editor.press("Ctrl+S")
-    assert "Ball" in opened.read_text()
+    assert "Ball" in opened.read_text("utf-8")
 
 
 def test_a_scene_whose_file_is_deleted_counts_as_unsaved(editor, opened, qtbot):
     opened.unlink()
     qtbot.waitUntil(editor.window.isWindowModified)
     editor.press("Ctrl+S")
-    assert "Wall" in opened.read_text()
+    assert "Wall" in opened.read_text("utf-8")
 
 
 def test_a_file_that_is_touched_or_rewritten_unchanged_is_left_alone(editor, opened):

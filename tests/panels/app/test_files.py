@@ -23,7 +23,7 @@ def test_unsaved_work_is_not_discarded_without_asking(editor, tmp_path, keys):
     assert editor.window.isVisible() and editor.node("Ball")
     with editor.answering_dialogs("Save", tmp_path / "kept"):
         editor.press(keys)
-    assert "Ball" in (tmp_path / "kept.scene.json").read_text()
+    assert "Ball" in (tmp_path / "kept.scene.json").read_text("utf-8")
 
 
 def test_a_failed_save_shows_an_error_and_stays_modified(editor, tmp_path):

@@ -58,7 +58,7 @@ def test_export_again_repeats_the_choices_even_after_a_restart(editor, tmp_path)
     assert (tmp_path / "out/paint job/sign.png").exists()
     editor.add("Ball")
     editor.press("Ctrl+Shift+E")
-    text = (tmp_path / "out/b.scene.json").read_text()
+    text = (tmp_path / "out/b.scene.json").read_text("utf-8")
     assert "Ball" in text and "instance" not in text
     assert ExportChoices().of(editor.edited_scene).options == ("json", tmp_path / "out/b.scene.json", True, True)
 
@@ -88,10 +88,10 @@ def test_it_asks_only_before_replacing_a_file_that_no_export_wrote(editor, tmp_p
     open_level(editor, tmp_path / "game")
     output = tmp_path / "a.level.json"
     output.write_text("mine")
-    assert str(output) in export(editor, (output, "resolved"), "Cancel")[1] and output.read_text() == "mine"
+    assert str(output) in export(editor, (output, "resolved"), "Cancel")[1] and output.read_text("utf-8") == "mine"
     export(editor, (output, "resolved"), "Yes")
     editor.add("Ball")
-    assert len(export(editor, (output, "resolved"))) == 1 and "Ball" in output.read_text()
+    assert len(export(editor, (output, "resolved"))) == 1 and "Ball" in output.read_text("utf-8")
     assert f"Replaced {output}" in log_of(editor)
 
 
@@ -110,7 +110,7 @@ def test_a_plugin_adds_a_target_which_can_refuse_or_fail(editor, tmp_path):
     open_trusted(editor, write_project(tmp_path / "game", level, csv=CSV_PLUGIN))
     choice = (tmp_path / "out/names", "plugin.csv.names")
     assert "Art: Colours are left out." in export(editor, choice)[0]
-    assert (tmp_path / "out/names.csv").read_text() == "Level,Art"
+    assert (tmp_path / "out/names.csv").read_text("utf-8") == "Level,Art"
     assert (tmp_path / "out/art/copy.png").read_bytes() == (tmp_path / "game/art.png").read_bytes()
     for name, cause in (("Ball", "It has a ball."), ("Crate", "csv.py, line 9")):
         editor.add(name)

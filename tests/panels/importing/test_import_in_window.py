@@ -79,13 +79,13 @@ def test_an_imported_map_is_wholly_in_view(editor, tmp_path):
 def test_edited_files_are_replaced_only_if_the_user_says_so(editor, source):
     destination, prefab = source.with_name("game.scene.json"), source.with_name("Door.scene.json")
     diorama.import_file(source, destination)
-    imported = prefab.read_text()
+    imported = prefab.read_text("utf-8")
     prefab.write_text(edited := imported.replace("#ff8800", "#0000ff"))
     for answer, content in (("Cancel", edited), ("No", edited), ("Yes", imported)):
         with editor.answering_dialogs(destination, answer) as texts:
             editor.window.files.open_path(source)
             assert answer == "Cancel" or f"{'Kept' if answer == 'No' else 'Replaced'} Door" in close_report(editor)
-        assert "Door.scene.json" in texts[0] and prefab.read_text() == content
+        assert "Door.scene.json" in texts[0] and prefab.read_text("utf-8") == content
 
 
 @pytest.mark.long
@@ -94,16 +94,16 @@ def test_importing_again_keeps_the_unsaved_edits_of_an_open_scene(editor, source
     diorama.import_file(source, destination)
     editor.window.files.open_path(destination)
     change(editor.edited_scene, "Things/Door", "position", [1, 2])
-    source.write_text(source.read_text().replace("#203040", "#ff0000"))
+    source.write_text(source.read_text("utf-8").replace("#203040", "#ff0000"))
     with editor.answering_dialogs(destination):
         editor.window.files.open_path(source)
         close_report(editor)
-    assert editor.node("Things/Door").position == (1, 2) and "#ff0000" in destination.read_text()
+    assert editor.node("Things/Door").position == (1, 2) and "#ff0000" in destination.read_text("utf-8")
 
 
 @pytest.mark.long
 def test_a_damaged_file_gets_a_message_and_nothing_is_written(editor, source):
-    source.write_text(source.read_text().replace('"pxWid": 128', '"pxWid": "<b>"'))
+    source.write_text(source.read_text("utf-8").replace('"pxWid": 128', '"pxWid": "<b>"'))
     with editor.answering_dialogs(source.with_name("a.scene.json"), "Ok") as texts:
         editor.window.files.open_path(source)
     assert "In the level 'Start': 'pxWid' should be a whole number" in texts[0]

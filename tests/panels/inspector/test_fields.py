@@ -195,7 +195,7 @@ def test_a_labels_text_is_typed_and_saved_without_enter(editor, tmp_path):
     editor.type("home")
     with editor.answering_dialogs(tmp_path / "a"):
         editor.press("Ctrl+S")
-    assert '"Go\\nhome"' in (tmp_path / "a.scene.json").read_text()
+    assert '"Go\\nhome"' in (tmp_path / "a.scene.json").read_text("utf-8")
 
 
 @pytest.mark.parametrize("typed", ["2,5", "2.5"])

@@ -64,7 +64,7 @@ def test_a_model_is_chosen_from_a_file_and_saved_with_a_relative_path(editor, tm
     assert len(editor.node("ModelInstance3D").loaded.triangles) == 36
     with editor.answering_dialogs(tmp_path / "level"):
         editor.press("Ctrl+S")
-    assert '"url": "art/arch.glb"' in (tmp_path / "level.scene.json").read_text()
+    assert '"url": "art/arch.glb"' in (tmp_path / "level.scene.json").read_text("utf-8")
 
 
 def test_a_cars_wheels_and_a_compounds_parts_are_lists_that_can_be_edited(editor):

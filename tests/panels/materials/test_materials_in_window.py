@@ -63,7 +63,7 @@ def test_a_new_material_is_edited_live_undone_and_made_unique(level, tmp_path):
     assert level.node("A/Mesh").visual().color == (1, 0, 0)
     level.window.commands["make_material_unique"].trigger()
     assert files_of(level)[0] == "paint_2.material.json"
-    assert json.loads((tmp_path / "paint_2.material.json").read_text())["color"] == "red"
+    assert json.loads((tmp_path / "paint_2.material.json").read_text("utf-8"))["color"] == "red"
 
 
 def test_blocks_show_their_meshes_and_are_resized_by_a_typed_scale(level):

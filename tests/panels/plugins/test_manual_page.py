@@ -32,10 +32,9 @@ def test_the_plugins_work(editor, tmp_path):
     assert editor.node("Lamp").intensity == editor.row("intensity").findChild(QSlider).value() == 25
     with editor.answering_dialogs((tmp_path / "a.csv", "plugin.table.positions")) as texts:
         editor.press("Ctrl+E")
-    assert (
-        "Floor: Its collider" in texts[0]
-        and "/root/Floor,StaticBody3D,0.0,-0.5,0.0" in (tmp_path / "a.csv").read_text()
-    )
+    assert "Floor: Its collider" in texts[0] and "/root/Floor,StaticBody3D,0.0,-0.5,0.0" in (
+        tmp_path / "a.csv"
+    ).read_text("utf-8")
     assert editor.history.count() == 4 and "failed" not in log_of(editor)
 
 

@@ -156,7 +156,7 @@ def test_an_exception_undoes_the_whole_step(editor, api):
 
 def test_a_change_in_a_prefab_instance_is_an_override(editor, api, tmp_path):
     prefab = write(tmp_path / "project" / "ball.scene.json", scene() | {"root": BALL})
-    text = prefab.read_text()
+    text = prefab.read_text("utf-8")
     level = api(scene()).scene
     with level.edit("Override") as edit:
         ball = edit.add({"name": "Ball", "instance": "ball.scene.json"})
@@ -167,7 +167,7 @@ def test_a_change_in_a_prefab_instance_is_an_override(editor, api, tmp_path):
     (raw,) = editor.data["root"]["children"]
     assert raw["overrides"] == {"collider": box(2, 2, 2)} and "props" not in raw and "children" not in raw
     assert ball.children[0].is_in_prefab and editor.node("Ball/Mesh").material["color"] == "red"
-    assert prefab.read_text() == text
+    assert prefab.read_text("utf-8") == text
 
 
 def test_an_edit_is_refused_during_play_and_during_another(editor, api):

@@ -29,7 +29,7 @@ from tests.support.scenes import node, scene, write
 
 
 def on_disk(folder):
-    return json.loads((folder / PROJECT_FILE_NAME).read_text())
+    return json.loads((folder / PROJECT_FILE_NAME).read_text("utf-8"))
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def test_changes_on_disk_are_followed_and_a_damaged_file_is_left_alone(editor, f
     editor.window.commands["project_settings"].trigger()
     (window,) = editor.window.projects.by_path.values()
     assert "can't be read" in window.notice.text() and not window.tabs.isEnabled()
-    assert (folder / PROJECT_FILE_NAME).read_text() == "{oops"
+    assert (folder / PROJECT_FILE_NAME).read_text("utf-8") == "{oops"
 
 
 def test_a_reload_is_an_undo_step_and_a_move_is_followed_by_the_whole_history(editor, folder):
@@ -127,7 +127,7 @@ def test_a_reload_is_an_undo_step_and_a_move_is_followed_by_the_whole_history(ed
     assert (on_disk(folder)["name"], document.undo_label) == ("Mine", "Rename")
     assert on_disk(folder)["autoloads"] == {"Hud": "screens/hud.scene.json"}
     material.undo.trigger()
-    assert json.loads(material.document.path.read_text()) == {"type": "material", "texture": "screens/a.png"}
+    assert json.loads(material.document.path.read_text("utf-8")) == {"type": "material", "texture": "screens/a.png"}
     mover.undo()
     document.redo()
     assert (on_disk(folder)["name"], on_disk(folder)["autoloads"]) == ("Theirs", {"Hud": "ui/hud.scene.json"})

@@ -68,7 +68,7 @@ def test_a_name_typed_in_the_tree_without_enter_is_saved(editor, tmp_path):
     editor.type("Floor")
     with editor.answering_dialogs(tmp_path / "a"):
         editor.press("Ctrl+S")
-    assert '"Floor"' in (tmp_path / "a.scene.json").read_text()
+    assert '"Floor"' in (tmp_path / "a.scene.json").read_text("utf-8")
 
 
 def test_a_refused_rename_is_the_same_warning_in_the_tree_and_in_the_inspector(editor):

@@ -37,7 +37,7 @@ def window(themed, qtbot, tmp_path):
 
 
 def saved(window):
-    return json.loads(window.document.path.read_text())
+    return json.loads(window.document.path.read_text("utf-8"))
 
 
 def click(widget):

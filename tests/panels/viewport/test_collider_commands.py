@@ -122,7 +122,7 @@ def test_after_the_quick_fix_a_ball_rests_inside_a_moving_cup(editor, tmp_path, 
     editor.press("Ctrl+S")
     saved = tmp_path / "cup.scene.json"
     assert {
-        it["shape"] for it in json.loads(saved.read_text())["root"]["children"][1]["props"]["collider"]["parts"]
+        it["shape"] for it in json.loads(saved.read_text("utf-8"))["root"]["children"][1]["props"]["collider"]["parts"]
     } == {"convex"}
     ends = []
     for _ in range(2):

@@ -81,8 +81,8 @@ def test_a_flattened_bundle_has_the_same_values_and_their_files(level, tmp_path,
     output = tmp_path / ("out/a.level.json" if format == "resolved" else "out/a.scene.json")
     warnings = diorama.export(level, output, format=format, flatten=True, bundle=True)
     shutil.rmtree(level.parent)
-    values = values_in(json.loads(output.read_text()) if format == "resolved" else diorama.load(output))
-    assert (output.parent / values["Chest"]["note"]).read_text() == "Gold!"
+    values = values_in(json.loads(output.read_text("utf-8")) if format == "resolved" else diorama.load(output))
+    assert (output.parent / values["Chest"]["note"]).read_text("utf-8") == "Gold!"
     assert values["Chest"] | {"note": CHEST["note"]} == CHEST and values["Lid"] == {"angle": 20, "sound": "creak"}
     assert any("customProperties" in it.message for it in warnings) == (format == "incanto")
 
@@ -103,7 +103,7 @@ def test_godot_is_told_of_what_it_does_not_get(tmp_path):
     plan = export_to_godot(write_level(tmp_path, holder("Odd", **entries)), tmp_path / "godot/level.tscn")
     messages = " ".join(it.message for it in plan.warnings)
     assert "'a b' is in the metadata" in messages and "missing file" in messages and "no effect" not in messages
-    assert (tmp_path / "godot/level_assets/files/broken.data").read_text() == "no model"
+    assert (tmp_path / "godot/level_assets/files/broken.data").read_text("utf-8") == "no model"
 
 
 def test_a_tiles_file_is_found_from_its_tile_sets_folder(tmp_path):
@@ -112,13 +112,13 @@ def test_a_tiles_file_is_found_from_its_tile_sets_folder(tmp_path):
     level = write_level(tmp_path, ground)
     write_tile_set(tmp_path / "parts/a.tileset.json", tiles={"0": {"color": "red"} | properties}, **properties)
     with diorama.start(level) as game:
-        assert game.find("Ground").tiles[0].custom_properties["note"].read_text() == "Gold!"
+        assert game.find("Ground").tiles[0].custom_properties["note"].read_text("utf-8") == "Gold!"
     (tile_set,) = diorama.load(level)["tileSets"]
     assert tile_set["customProperties"] == tile_set["tiles"][0]["customProperties"] == {"note": "parts/note.txt"}
     export_to_godot(level, tmp_path / "godot/level.tscn")
     (resource,) = (tmp_path / "godot").rglob("*.tres")
-    assert resource.read_text().count('"res://level_assets/files/note.txt"') == 2
-    assert (tmp_path / "godot/level_assets/files/note.txt").read_text() == "Gold!"
+    assert resource.read_text("utf-8").count('"res://level_assets/files/note.txt"') == 2
+    assert (tmp_path / "godot/level_assets/files/note.txt").read_text("utf-8") == "Gold!"
 
 
 @pytest.mark.long
@@ -126,7 +126,7 @@ def test_godot_reads_them_as_metadata(level, tmp_path):
     project = GodotProject(tmp_path / "godot")
     export_to_godot(level, project.folder / "level.tscn")
     project.import_files()
-    assert (project.folder / "level.tscn").read_text().count("instance=") == 1
+    assert (project.folder / "level.tscn").read_text("utf-8").count("instance=") == 1
     assert project.probe(project.folder / "level.tscn", METADATA) == {
         "note": "Gold!",
         "face": "CompressedTexture2D",

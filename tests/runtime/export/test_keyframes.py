@@ -175,5 +175,7 @@ def test_what_an_export_can_not_animate_is_named(tmp_path):
 def test_resolved_clips_fit_the_schema(tmp_path):
     for data in (moving_level(tmp_path, 3), busy_level(2)):
         level = resolve_level(open_valid_tree(write(tmp_path / "level.scene.json", data)))
-        jsonschema.validate(level, json.loads(files("diorama.resources").joinpath("resolved.schema.json").read_text()))
+        jsonschema.validate(
+            level, json.loads(files("diorama.resources").joinpath("resolved.schema.json").read_text("utf-8"))
+        )
         assert level["nodes"][-1]["clips"]["Move"]["tracks"]

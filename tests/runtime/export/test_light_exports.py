@@ -68,7 +68,7 @@ def level(tmp_path):
 
 def test_the_resolved_level_names_every_file(level, tmp_path):
     diorama.export(level, tmp_path / "out.json", format="resolved")
-    resolved = json.loads((tmp_path / "out.json").read_text())
+    resolved = json.loads((tmp_path / "out.json").read_text("utf-8"))
     jsonschema.validate(resolved, json.loads(resources.text("resolved.schema.json")))
     nodes = {it["name"]: it for it in resolved["nodes"]}
     assert resolved["files"] == ["flag.png", "plain.ttf", "sky.png"]
@@ -79,7 +79,7 @@ def test_the_resolved_level_names_every_file(level, tmp_path):
 
 def test_gltf_has_the_spot_and_names_what_it_lacks(level, tmp_path):
     warnings = " ".join(it.message for it in diorama.export(level, tmp_path / "out.gltf", format="gltf"))
-    (light,) = json.loads((tmp_path / "out.gltf").read_text())["extensions"]["KHR_lights_punctual"]["lights"]
+    (light,) = json.loads((tmp_path / "out.gltf").read_text("utf-8"))["extensions"]["KHR_lights_punctual"]["lights"]
     assert np.degrees([light["spot"]["innerConeAngle"], light["spot"]["outerConeAngle"]]) == pytest.approx(
         [22.5, 30], 1e-4
     )

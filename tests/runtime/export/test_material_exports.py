@@ -93,7 +93,7 @@ def test_the_resolved_level_names_the_maps_and_fits_its_schema(tmp_path):
 def test_the_validator_accepts_every_map(tmp_path):
     plan, _ = export_file(varied_scene(tmp_path), tmp_path / "out" / "level.gltf")
     assert any("Instances share one mesh" in it.message for it in plan.warnings)
-    material = json.loads(plan.destination.read_text())["materials"][0]
+    material = json.loads(plan.destination.read_text("utf-8"))["materials"][0]
     assert {"normalTexture", "emissiveTexture", "occlusionTexture", "alphaCutoff"} <= material.keys()
     assert validator_errors(plan.destination) == []
 

@@ -56,7 +56,7 @@ def test_godot_plays_the_autoloads_and_has_the_projects_actions(level, space, tm
 
 def test_a_gltf_export_holds_the_autoloads_and_is_valid(level, tmp_path):
     diorama.export(level, output := tmp_path / "out/one.gltf", format="gltf")
-    exported = json.loads(output.read_text())
+    exported = json.loads(output.read_text("utf-8"))
     names = [it.get("name") for it in exported["nodes"]]
     assert {"Hud", "Props", "Sign"} <= set(names) and len(exported["images"]) == 1
     [channel] = exported["animations"][0]["channels"]

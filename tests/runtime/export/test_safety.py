@@ -78,7 +78,7 @@ def test_a_needed_file_is_known_under_any_name_and_nothing_else_is_written(first
 def test_the_scene_itself_is_replaced_only_as_scene_json_that_names_it(first):
     with pytest.raises(diorama.SceneError, match="the scene itself"):
         export(first, {first: b"other"})
-    assert diorama.export(first, first, flatten=True) == [] and '"instance"' not in first.read_text()
+    assert diorama.export(first, first, flatten=True) == [] and '"instance"' not in first.read_text("utf-8")
     assert diorama.export(first, first, bundle=True) == [] and diorama.check(first) == []
 
 

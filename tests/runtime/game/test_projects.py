@@ -130,7 +130,7 @@ def test_a_connection_to_a_group_is_checked_against_the_autoloads_too(folder, mo
 
 def test_an_error_in_an_autoloads_own_settings_is_found_before_play(folder):
     hud = folder / "ui/hud.scene.json"
-    write(hud, json.loads(hud.read_text()) | {"type": "level"})
+    write(hud, json.loads(hud.read_text("utf-8")) | {"type": "level"})
     (problem,) = [it for it in diorama.check(folder / "levels/one.scene.json") if it.severity == "error"]
     assert problem.code == "broken-autoload" and "in hud.scene.json. 'type' can't be 'level'" in problem.message
 
@@ -183,7 +183,7 @@ def test_an_export_for_incanto_holds_the_project_in_each_level(folder, tmp_path,
     warnings = diorama.export(folder, output, format="incanto", bundle=True, flatten=flatten)
     messages = " ".join(it.message for it in warnings)
     assert "'name', 'firstScene'" in messages and "do not last to the next: 'Hud'" in messages
-    assert not (output.parent / PROJECT_FILE_NAME).exists() and "autoloads" not in json.loads(output.read_text())
+    assert not (output.parent / PROJECT_FILE_NAME).exists() and "autoloads" not in json.loads(output.read_text("utf-8"))
     with diorama.start(output) as game:
         assert not game.find("Hud/Layer").visible
         call(game, "Flow", "changeScene")
@@ -225,6 +225,6 @@ def test_no_export_replaces_the_project_file(folder):
 @pytest.mark.long
 def test_the_other_exports_hold_the_autoloads_and_name_the_rest(folder, tmp_path, format, name):
     warnings = diorama.export(folder / "levels/one.scene.json", tmp_path / "out" / name, format=format)
-    assert '"Hud"' in (tmp_path / "out" / name).read_text()
+    assert '"Hud"' in (tmp_path / "out" / name).read_text("utf-8")
     assert any("settings of the project are left out" in it.message for it in warnings)
     assert diorama.load(folder / "levels/one.scene.json")["input"]["roll"]["keys"][0] == ROLL["keys"][0]

@@ -18,7 +18,7 @@ def test_an_entity_is_an_instance_that_overrides_only_what_differs(tmp_path):
     assert (plain.position, plain.collider["size"], plain.collider["offset"]) == ((8, 32), (16, 32), (0, -16))
     assert (tall.collider["size"], tall.children[0].size) == ((16, 64), (16, 64))
     assert [properties(it)["locked"] for it in (plain, tall)] == [True, False] and "exit" in tall.groups
-    raw = json.loads((tmp_path / "game.scene.json").read_text())["root"]["children"][-1]["children"][0]
+    raw = json.loads((tmp_path / "game.scene.json").read_text("utf-8"))["root"]["children"][-1]["children"][0]
     assert raw == {"name": "Door", "instance": "Door.scene.json", "overrides": {"position": [8, 32]}, "uid": "door"}
 
 

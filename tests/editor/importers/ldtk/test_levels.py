@@ -12,7 +12,7 @@ from tests.support.scenes import write
 
 
 def written(folder):
-    return {it.name: it.read_text() for it in folder.glob("[!.]*.json")}
+    return {it.name: it.read_text("utf-8") for it in folder.glob("[!.]*.json")}
 
 
 def test_each_level_is_a_valid_scene_and_the_world_holds_them_in_their_places(tmp_path):
@@ -69,7 +69,7 @@ def test_a_tile_keeps_its_enum_tags_and_custom_data(tmp_path):
     tile_map = imported(tmp_path, data).tree().find("Art")
     wall, ice = tile_map.tile_at((8, 8)), tile_map.tile_at((24, 8))
     assert (wall.collision, *wall.tags) == ("solid", "Wall", "Ice") and (ice.collision, *ice.tags) == ("none", "Ice")
-    assert "friction=0" in (tmp_path / "Sheet.tileset.json").read_text()
+    assert "friction=0" in (tmp_path / "Sheet.tileset.json").read_text("utf-8")
 
 
 def test_levels_in_their_own_files_give_the_same_scenes(tmp_path):

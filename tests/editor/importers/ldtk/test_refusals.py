@@ -66,7 +66,7 @@ def test_a_fault_in_a_levels_own_file_names_that_file(tmp_path):
     assert "Import the project's .ldtk file instead" in refusal(file).message
     with pytest.raises(diorama.SceneError, match="The import needs this file"):
         diorama.import_file(source, file, replace=True)
-    file.write_text(file.read_text()[:60])
+    file.write_text(file.read_text("utf-8")[:60])
     assert refusal(source).file == str(file) and refusal(source).code == "bad-json"
 
 
@@ -119,5 +119,5 @@ def test_a_damaged_project_is_refused_or_gives_valid_scenes(tmp_path, seed):
 def test_a_damaged_sample_is_refused_or_gives_valid_scenes(tmp_path, seed):
     rng, folder = random.Random(seed), corpus_folder() / "ldtk"
     shutil.copytree(folder / "atlas", tmp_path / "atlas")
-    data = json.loads((folder / "Test_file_for_API_showing_all_features.ldtk").read_text())
+    data = json.loads((folder / "Test_file_for_API_showing_all_features.ldtk").read_text("utf-8"))
     assert {import_damaged(data, rng, tmp_path / str(it)) for it in range(30)} == {"refused", "imported"}

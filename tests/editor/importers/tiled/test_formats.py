@@ -54,7 +54,7 @@ def test_old_xml_terrains_and_wang_ids_become_terrain_sets(imported, tmp_path):
     colors = tag("wangedgecolor", name="Road", color="#ff0000") + tag("wangcornercolor", name="Hill", color="#00ff00")
     wang_set = tag("wangsets", tag("wangset", colors, tag("wangtile", tileid=2, wangid="0x10000101"), name="Old"))
     source = save_map(tmp_path, tile_set(terrains, tag("tile", id=1, terrain="0,1,,1"), wang_set), layer())
-    source.write_text(source.read_text().replace("<map", '<!DOCTYPE map SYSTEM "map.dtd"><map'))
+    source.write_text(source.read_text("utf-8").replace("<map", '<!DOCTYPE map SYSTEM "map.dtd"><map'))
     old, wang = imported(source=source).tree.find("Ground").tiles.terrain_sets
     assert (old.mode, [it.name for it in old.terrains], old.tiles) == (
         "corners",

@@ -36,7 +36,7 @@ def differences(edit, qapp, tmp_path):
         """Returns each pixel's largest difference in any channel. The camera is at the middle of the map."""
         theirs = drawn_by_tiled(source, tmp_path, smooth=smooth)
         path = import_map(source, tmp_path / "out").destination
-        data = json.loads(path.read_text())
+        data = json.loads(path.read_text("utf-8"))
         data["root"]["children"].append(node("Camera", "Camera2D", position=[side / 2 for side in theirs.size]))
         background = data.setdefault("environment", {"background": "#203040"})["background"]
         ours = draw_offscreen(game_frame(Stage(edit(write(path, data)).physics, editing=False), theirs.size))
@@ -130,5 +130,5 @@ def test_a_sample_map_of_smooth_sprites_differs_only_at_their_edges(differences,
 def test_the_sandbox_matches_once_its_objects_stand_on_whole_pixels(differences, tmp_path):
     """Tiled draws an unscaled sprite at the nearest whole pixel, and Diorama draws it exactly where it is."""
     source = writable_corpus(tmp_path) / "sticker-knight/map/sandbox.tmx"
-    source.write_text(re.sub(r'( [xy]="-?\d+)\.\d+', r"\1", source.read_text()))
+    source.write_text(re.sub(r'( [xy]="-?\d+)\.\d+', r"\1", source.read_text("utf-8")))
     assert (differences(source, smooth=True) <= ROUNDING).mean() > 0.9999

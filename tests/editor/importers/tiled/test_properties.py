@@ -131,7 +131,7 @@ def test_a_tile_set_keeps_what_its_tiles_know_and_is_shared_between_maps(importe
     assert (dict(found.custom_properties), found[1].custom_properties["depth"]) == ({"biome": "cave"}, 2)
     assert [found[it].collision for it in range(4)] == ["none", "none", "oneWay", "none"]
     assert found[3].shapes == (((0, 8), (16, 8), (16, 16), (0, 16)),) and found[3].tags == ("spikes",)
-    assert json.loads(maps[0].tile_set_path.read_text())["terrainSets"] == [
+    assert json.loads(maps[0].tile_set_path.read_text("utf-8"))["terrainSets"] == [
         {
             "name": "Paths",
             "mode": "edges",

@@ -142,7 +142,7 @@ def import_mutations(source, files, seed, count):
     chance = random.Random(seed)
     for _ in range(count):
         file = chance.choice(files)
-        text = file.read_text()
+        text = file.read_text("utf-8")
         file.write_text((mutated_xml if text.startswith("<") else mutated_json)(text, chance))
         try:
             plan = TILED.plan(source, source.parent / "out/a.scene.json")

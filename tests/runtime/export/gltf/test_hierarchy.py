@@ -114,7 +114,7 @@ def test_a_gltf_has_its_buffer_beside_it_and_both_forms_repeat_exactly(tmp_path)
         first, second = (export_file(file, tmp_path / folder / name)[0] for folder in ("first", "second"))
         assert list(first.files.values()) == list(second.files.values())
         assert first.sources == [model.resolve()]
-    (buffer,) = json.loads((tmp_path / "first/my level.gltf").read_text())["buffers"]
+    (buffer,) = json.loads((tmp_path / "first/my level.gltf").read_text("utf-8"))["buffers"]
     assert buffer == {"uri": "my%20level.bin", "byteLength": (tmp_path / "first/my level.bin").stat().st_size}
 
 

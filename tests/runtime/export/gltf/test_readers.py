@@ -99,7 +99,7 @@ def test_a_level_runs_in_godot_with_the_import_script_of_the_manual(tmp_path):
     )
     glb = export(tmp_path, level).path
     (tmp_path / "after.gd").write_text(
-        re.search(r"```gdscript\n(.*?)```", (ROOT / "docs/gltf.md").read_text(), re.S)[1]
+        re.search(r"```gdscript\n(.*?)```", (ROOT / "docs/gltf.md").read_text("utf-8"), re.S)[1]
     )
     (tmp_path / "level.glb.import").write_text(
         '[remap]\nimporter="scene"\n[params]\nimport_script/path="res://after.gd"\n'

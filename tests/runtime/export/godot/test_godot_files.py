@@ -60,7 +60,7 @@ def test_a_project_is_made_only_where_there_is_none(tmp_path):
     plan = export_to_godot(file, tmp_path / "game/levels/second.tscn")
     assert before.items() <= contents(tmp_path / "game").items()
     assert all(it.is_relative_to(tmp_path / "game/levels") and it.name != "project.godot" for it in plan.files)
-    assert "res://levels/second_assets/scripts/" in (tmp_path / "game/levels/second.tscn").read_text()
+    assert "res://levels/second_assets/scripts/" in (tmp_path / "game/levels/second.tscn").read_text("utf-8")
 
 
 def test_files_of_one_name_are_kept_apart_and_models_keep_their_textures(tmp_path):

@@ -56,7 +56,7 @@ def test_the_same_pairs_meet_in_godot(tmp_path, space):
 
 def test_a_new_project_names_the_layers_and_later_exports_keep_to_its_numbers(tmp_path):
     text, warnings = export(tmp_path, blocks(("default", None), ('my "walls"', None)))
-    assert '3d_physics/layer_2="my \\"walls\\""' in (tmp_path / "game/project.godot").read_text()
+    assert '3d_physics/layer_2="my \\"walls\\""' in (tmp_path / "game/project.godot").read_text("utf-8")
     assert (bits_of(text, "B0"), bits_of(text, "B1"), warnings) == ((1, 3), (2, 3), [])
     text, (warning,) = export(tmp_path, blocks(("foes", ["default"]), ('my "walls"', None)))
     assert (bits_of(text, "B0"), bits_of(text, "B1")) == ((4, 0), (2, 2))

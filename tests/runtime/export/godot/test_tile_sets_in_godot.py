@@ -84,4 +84,4 @@ def test_every_tile_of_a_blob_has_its_terrain_even_the_one_that_stands_alone(tmp
     source = write(tmp_path / "a.scene.json", scene(tile_map([[1]], tileSet=tile_set.name), dimension=2))
     export_to_godot(source, tmp_path / "godot" / "a.tscn")
     (resource,) = (tmp_path / "godot").rglob("*_tile_set.tres")
-    assert re.findall(r"/0/terrain = (\d+)", resource.read_text()) == ["0"] * len(terrain_sets[0]["tiles"])
+    assert re.findall(r"/0/terrain = (\d+)", resource.read_text("utf-8")) == ["0"] * len(terrain_sets[0]["tiles"])

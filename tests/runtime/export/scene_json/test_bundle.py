@@ -85,7 +85,7 @@ def test_a_bundle_does_not_write_through_a_link_that_leads_out_of_its_folder(lev
 
 def test_the_flattened_arena_plays_as_the_arena_does(tmp_path):
     diorama.export(corpus("arena/game"), flat := tmp_path / "flat.json", flatten=True)
-    assert '"instance"' not in flat.read_text()
+    assert '"instance"' not in flat.read_text("utf-8")
     assert json.dumps(diorama.run(flat, 30)) == json.dumps(diorama.run(corpus("arena/game"), 30))
     assert [it.code for it in diorama.check(flat)] == [it.code for it in diorama.check(corpus("arena/game"))]
 

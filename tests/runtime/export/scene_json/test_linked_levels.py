@@ -75,7 +75,7 @@ def test_a_bundle_holds_a_cycle_of_levels_with_all_that_each_needs(tmp_path, fla
         visited.append(next_level(visited[-1]))
     assert [it.name for it in visited] == ["start.json", "two.scene.json", "three.scene.json", "start.json"]
     assert (visited[2].parent / "behaviors/door.py").is_file()
-    assert ('"instance"' in visited[2].read_text()) != flatten
+    assert ('"instance"' in visited[2].read_text("utf-8")) != flatten
 
 
 def test_a_bundle_names_each_linked_level_that_is_missing_or_will_not_play(tmp_path):
@@ -144,6 +144,6 @@ def test_only_what_is_declared_is_a_file_and_plain_text_that_names_one_is_pointe
     assert "note.txt" in warning.message and "FilePath" in warning.message
     assert set(files_in(tmp_path / "bundle")) == {"one.json", "sign.txt", "river.png", "behaviors/door.py"}
     diorama.export(first, tmp_path / "out/one.json", scripts=tmp_path)
-    door, hero, river = json.loads((tmp_path / "out/one.json").read_text())["root"]["children"]
+    door, hero, river = json.loads((tmp_path / "out/one.json").read_text("utf-8"))["root"]["children"]
     assert door["script"]["props"] == {"sign": "../sign.txt", "note": "note.txt"}
     assert (hero["props"], river["props"]) == ({"animation": "mixamo.com"}, {"texture": "../river.png"})

@@ -93,6 +93,6 @@ def test_exports_give_an_aseprite_file_as_a_png(with_aseprite, tmp_path):
         assert Image.open(io.BytesIO(read_level_file(file, tmp_path))).getpixel((31, 5)) == (30, 200, 0, 255)
     diorama.export(with_aseprite, tmp_path / "godot" / "a.tscn", format="godot")
     assert Image.open(next(tmp_path.rglob("hero.png"))).size == (32, 6)
-    assert '"duration": 3.0' in (tmp_path / "godot" / "a.tscn").read_text()
+    assert '"duration": 3.0' in (tmp_path / "godot" / "a.tscn").read_text("utf-8")
     diorama.export(with_aseprite, tmp_path / "a.glb", format="gltf")
     assert (tmp_path / "a.glb").read_bytes().count(b"\x89PNG") == 2

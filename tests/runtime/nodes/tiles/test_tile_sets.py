@@ -75,4 +75,4 @@ def test_a_bundle_takes_a_tile_set_with_its_images(tmp_path):
     diorama.export(source, tmp_path / "out/a.scene.json", bundle=True)
     (tmp_path / "art").rename(tmp_path / "moved")
     assert not diorama.check(tmp_path / "out/a.scene.json")
-    assert json.loads(next((tmp_path / "out").rglob(varied.file)).read_text())["texture"] == "sheet.png"
+    assert json.loads(next((tmp_path / "out").rglob(varied.file)).read_text("utf-8"))["texture"] == "sheet.png"

@@ -41,7 +41,7 @@ def test_a_scripts_own_handler_of_the_same_name_takes_no_file(tmp_path):
     assert diorama.check(first, scripts=tmp_path) == []
     for scripts in (tmp_path, None):
         diorama.export(first, tmp_path / "out/a.json", scripts=scripts)
-        assert '"act.two"' in (tmp_path / "out/a.json").read_text()
+        assert '"act.two"' in (tmp_path / "out/a.json").read_text("utf-8")
 
 
 def test_a_script_reads_a_file_prop_as_a_whole_path_or_none(tmp_path):
