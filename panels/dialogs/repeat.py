@@ -60,6 +60,8 @@ class RepeatDialog(QDialog):
 
     def _preview(self) -> bool:
         self._preview_timer.stop()
+        if not self._transaction.is_open:  # a field commits its text as the closed dialog loses the focus
+            return False
         self._transaction.rollback()
         try:
             with self._transaction.batch(), self._transaction.reporting_progress():

@@ -19,3 +19,8 @@ def test_an_icon_has_the_pixels_that_qtawesome_gives_it(qapp, name, mode):
 def test_an_unknown_name_is_refused(qapp):
     with pytest.raises(ValueError, match="no Material Design icon named 'cubbe'"):
         font_icon("mdi6.cubbe", QColor("red"))
+
+
+def test_an_icon_of_no_size_is_not_painted(qapp, qtlog):
+    assert font_icon("mdi6.cube", QColor("red"), QColor("blue"), scale=1).pixmap(0, 16).isNull()
+    assert not qtlog.records

@@ -43,3 +43,12 @@ def test_each_tab_previews_its_own_pattern(editor, space):
     assert len(tiles) == 8 and np.ptp([math.dist(it.position, centre) for it in tiles]) < 0.02
     dialog.accept()
     assert len(editor.edited_scene.selection.nodes) == 8 and editor.history.count() == 1
+
+
+def test_a_change_that_reaches_a_cancelled_dialog_does_nothing(editor):
+    editor.show(scene(mesh("Tile")))
+    editor.select("Tile")
+    dialog = RepeatDialog(editor.viewport, editor.edited_scene)
+    dialog.reject()
+    dialog.pages.setCurrentIndex(1)
+    assert len(editor.edited_scene.tree.root.children) == 1
