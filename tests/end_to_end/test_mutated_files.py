@@ -17,7 +17,7 @@ from PIL import Image
 
 import diorama
 from diorama.editor.build_game.build_files import BuildFile, ignore_progress
-from diorama.editor.build_game.bundled_python import elf
+from diorama.editor.build_game.bundled_python import elf, pe
 from diorama.editor.build_game.game_build import BuildOptions
 from diorama.editor.build_game.output_folder import write_build
 from diorama.editor.build_game.remembered_options import remember_options, remembered_options
@@ -82,6 +82,7 @@ from tests.support.layered_levels import layered_level
 from tests.support.materials import write_material
 from tests.support.mutation import capped, mutated
 from tests.support.panoramas import radiance_bytes
+from tests.support.pe_files import write_pe
 from tests.support.projects import ROLL, project
 from tests.support.scenes import ACTIONS, as_file, box, build, change, node, scene, write
 from tests.support.shaped_tiles import TILE_SET
@@ -333,6 +334,14 @@ def elf_library(folder):
             assert len(elf.read_portable(file)) <= file.stat().st_size
 
     return saved(folder, {"libsmall.so": small_library()}), read
+
+
+@kind
+def windows_library(folder):
+    def read(file):
+        assert all(len(it) <= 260 for it in pe.imported_dlls(file))
+
+    return [write_pe(folder / "a.dll", "KERNEL32.dll", "zlib1.dll")], read
 
 
 @kind
