@@ -30,7 +30,7 @@ QUICK_TESTS = {  # by the library that they are here for
     "pybullet-arm64": ["tests/runtime/physics/test_queries.py"],
     "pymunk": ["tests/runtime/physics/simulation/test_triggers.py", "tests/runtime/loaders/test_pymunk.py"],
     "PyOpenGL": ["tests/runtime/render/test_shaders.py", "tests/runtime/render/test_materials.py"],
-    "pyqtgraph": ["tests/panels/play/test_replay.py::test_plots_and_the_signal_log_share_the_cursor[2d]"],
+    "pyqtgraph": ["tests/panels/play/test_replay_plots.py"],
     "PySDL2": ["tests/runtime/host/input/test_gamepad.py"],
     "pysdl2-dll": ["tests/runtime/host/audio"],
     "PySide6-Essentials": ["tests/panels/test_everything_opens.py", "tests/editor/document/test_undo.py"],
