@@ -29,6 +29,7 @@ from diorama.runtime.nodes.scatter.grid_map import GridMap3D
 from diorama.runtime.nodes.tiles.animated_sprite import AnimatedSprite2D
 from diorama.runtime.nodes.tiles.tile_map import TileMap2D
 
+_LARGEST_TRIGGER_METRES = 4
 _VIEW_MARGIN_PIXELS = 20
 
 
@@ -113,14 +114,24 @@ def _bring_into_view(edited_scene: EditedScene, transaction: Transaction, node: 
 
 
 def _occupied_boxes(edited_scene: EditedScene) -> Array:
-    """Returns the bounding boxes of meshes and markers. New nodes stand on terrain and grid maps instead."""
+    """Returns the bounding boxes of meshes, markers and triggers. New nodes stand on terrain and grid maps instead."""
     draw_list, marker_box = edited_scene.stage.draw_list, _marker_box(edited_scene)
     points = [edited_scene.tree.poses.matrices[rows["slot"], :3, 3] for rows in draw_list.markers.rows().values()]
     if floors := {*edited_scene.tree.of_type(Ground), *edited_scene.tree.of_type(GridMap3D)}:
         meshes = draw_list.world_bounds(it for it in edited_scene.tree.nodes.values() if it not in floors)
     else:
         meshes = draw_list.level_bounds()
-    return np.concatenate([meshes, *(it[:, None] + marker_box for it in points)])
+    return np.concatenate([meshes, _trigger_boxes(edited_scene), *(it[:, None] + marker_box for it in points)])
+
+
+def _trigger_boxes(edited_scene: EditedScene) -> Array:
+    """Returns those of small areas that draw nothing. A zone around the whole level would leave no free place."""
+    physics = edited_scene.physics
+    areas = [it for it in edited_scene.tree.of_type(Area) if it in physics.colliders.by_node]
+    triggers = [area for area in areas if not any(it.visuals() for it in area.walk())]
+    boxes = np.reshape([physics.bounds_of(it) for it in triggers], (-1, 2, 3))
+    small: Array = boxes[np.ptp(boxes, axis=1).max(axis=1) <= _LARGEST_TRIGGER_METRES * edited_scene.metre]
+    return small
 
 
 def _marker_box(edited_scene: EditedScene) -> Array:
@@ -128,7 +139,7 @@ def _marker_box(edited_scene: EditedScene) -> Array:
 
 
 def _free_position(edited_scene: EditedScene, node: Spatial, box: Array, obstacles: Array, near: Array) -> Array:
-    """Returns the ground point nearest to `near` where `box` touches nothing that is drawn."""
+    """Returns the ground point nearest to `near` where `box` touches no obstacle."""
     metre, dimension = node.scene_units_per_metre, edited_scene.tree.dimension
     centre = np.round(near / metre * 2) * metre / 2
     offsets = [np.array([x, 0, z]) * metre for x, z in itertools.product(range(6, -7, -1), range(6, -7, -1))]

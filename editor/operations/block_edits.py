@@ -1,6 +1,6 @@
 """Inspector edits that resize a body's mesh and collider together, as the Scale tool does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -28,10 +28,10 @@ _WALL_ADDRESSES = (SIZE_ADDRESS, ("props", "thickness"), ("props", "floor"))
 
 
 def is_resized_by_scale(node: Node) -> bool:
-    """Returns whether a node is a body that draws something. One that has a scale already keeps that prop."""
+    """Returns whether a node is a body with a collider or a visual. One that has a scale already keeps that."""
     if not isinstance(node, Body) or isinstance(node, GeneratedShapeBody) or set(node.scale) != {1}:
         return False
-    return any(it.visuals() for it in attached_nodes(node))
+    return bool(node.collider) or any(it.visuals() for it in attached_nodes(node))
 
 
 class _ResizeEdit:
@@ -50,6 +50,10 @@ class _ResizeEdit:
 class ScaleEdit(_ResizeEdit):
     """A scale that is typed for bodies. Physics ignores scale, so they are resized, and their scale stays 1."""
 
+    def __init__(self, edited_scene: EditedScene, nodes: Sequence[Node], explain: Callable[[str], object]) -> None:
+        super().__init__(edited_scene, nodes, "Resize")
+        self._explain = explain
+
     def update(self, value: Json) -> None:
         with self._transaction.batch():
             self._transaction.rollback()
@@ -60,6 +64,11 @@ class ScaleEdit(_ResizeEdit):
                     write_value(self._transaction, node, SCALE_ADDRESS, scale)
                 elif node in resized and isinstance(node, Body):
                     self._resize(node, np.maximum(in_3d(scale, 1.0), MIN_SCALE_FACTOR))
+
+    def commit(self) -> None:
+        super().commit()
+        if any(map(is_resized_by_scale, self._nodes)):
+            self._explain("Physics ignores scale, so the body and its collider were resized, and Scale stays 1.")
 
     def _resize(self, body: Body, factors: Array) -> None:
         resizer = Resizer([body], world_basis(body))
@@ -91,11 +100,19 @@ class SizeEdit(_ResizeEdit):
 
 
 def begin_block_edit(
-    edited_scene: EditedScene, nodes: Sequence[Node], address: Address, label: str, is_of_visual: bool
+    edited_scene: EditedScene,
+    nodes: Sequence[Node],
+    address: Address,
+    label: str,
+    is_of_visual: bool,
+    explain: Callable[[str], object],
 ) -> PropertyEdit:
-    """Returns the edit for a row of the inspector, which for most rows is the plain one."""
+    """Returns the edit for a row of the inspector, which for most rows is the plain one.
+
+    `explain` gets a message for the user if the row will not keep the value that was entered.
+    """
     if address == SCALE_ADDRESS and any(map(is_resized_by_scale, nodes)):
-        return ScaleEdit(edited_scene, nodes, "Resize")
+        return ScaleEdit(edited_scene, nodes, explain)
     if is_relative_flag(nodes, address):
         return RelativeEdit(edited_scene, nodes, address, label)
     moves_walls = address in _WALL_ADDRESSES and any(isinstance(node, Solid3D) for node in nodes)

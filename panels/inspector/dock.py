@@ -152,7 +152,8 @@ class Inspector(QScrollArea):
             return self.scene.edit([], row.address, "Disconnect")
         label = row.label if row.definition in (ADD_ITEM, REMOVE_ITEM) else f"Change {row.label}"
         if isinstance(self.scene, EditedScene):
-            return begin_block_edit(self.scene, self.nodes_of(row), row.address, label, row.is_of_visual)
+            explain = self.session.messages.warned.emit
+            return begin_block_edit(self.scene, self.nodes_of(row), row.address, label, row.is_of_visual, explain)
         return self.scene.edit(self.nodes_of(row), row.address, label)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

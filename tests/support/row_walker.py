@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from diorama.editor.document.property_layers import effective_value
 from diorama.editor.document.scene_access import MIXED
 from diorama.editor.inspector.rows import ADD_ITEM
+from diorama.editor.operations.block_edits import SCALE_ADDRESS, is_resized_by_scale
 from diorama.runtime.scene.fields.containers import ListOf, MapOf, OptionalRecord, Record, Variant
 from diorama.runtime.scene.json_address import as_json, format_address
 from diorama.runtime.scene.scene_file import SceneFile
@@ -72,6 +73,8 @@ class RowWalker:
 
     def gestures(self, row):
         """Returns a row's gestures afresh, since an earlier one may have replaced its widget."""
+        if row.address == SCALE_ADDRESS and any(map(is_resized_by_scale, self.inspector.nodes)):
+            return []
         can_edit = self.inspector.scene.can_edit(self.inspector.node, row.address)
         return gestures_for(self.inspector.rows[row]) if can_edit else []
 

@@ -13,7 +13,7 @@ def test_every_preset_is_valid_and_lands_clear_of_the_others(edit, play, space):
     assert not list(validate(game.tree))
     assert set(game.tree.settings["input"]) == {"move", "jump", "sprint", *["brake"] * (space.dimension == 3)}
     for collider in game.physics.colliders:
-        assert collider.node.auto_collider_source or space.dimension == 2 or collider.node.name == "Floor"
+        assert collider.node.auto_collider_source or space.dimension == 2 or collider.node.name in ("Floor", "Trigger")
         others = (it for it in game.physics.contacts_of(collider.node, 0) if it.node is not collider.node.parent)
         assert all(hit.distance > -0.01 * space.metre for hit in others)
 

@@ -9,7 +9,9 @@ from tests.support.scenes import box, node, scene
 
 
 def type_in(edited_scene, path, address, *values):
-    change = begin_block_edit(edited_scene, [edited_scene.tree.find(path)], address, "Change", address == SIZE_ADDRESS)
+    change = begin_block_edit(
+        edited_scene, [edited_scene.tree.find(path)], address, "Change", address == SIZE_ADDRESS, print
+    )
     for value in values:
         change.update(value)
     change.commit()
@@ -34,3 +36,8 @@ def test_a_scale_keeps_a_cylinder_round_and_a_negative_one_mirrors(edit):
     body = type_in(edited_scene, "It", SCALE_ADDRESS, [3, MIXED, MIXED], [2, MIXED, MIXED])
     assert (body.scale, body.children[0].size) == ((1, 1, 1), (2, 1, 2))
     assert type_in(edited_scene, "It", SCALE_ADDRESS, [-1, MIXED, MIXED]).scale == (-1, 1, 1)
+
+
+def test_a_scale_resizes_a_trigger_that_draws_nothing(edit):
+    trigger = type_in(edit(scene(node("It", "Area3D", collider=box(2, 2, 2)))), "It", SCALE_ADDRESS, [3, MIXED, MIXED])
+    assert (trigger.scale, trigger.collider["size"]) == ((1, 1, 1), (6, 2, 2))

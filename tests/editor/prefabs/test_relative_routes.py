@@ -35,7 +35,7 @@ def ends(play, space, data, *names):
 
 
 def toggle(edited_scene, path, address, value):
-    gesture = begin_block_edit(edited_scene, [edited_scene.tree.find(path)], address, "Change", False)
+    gesture = begin_block_edit(edited_scene, [edited_scene.tree.find(path)], address, "Change", False, print)
     gesture.update(value)
     gesture.commit()
 

@@ -18,6 +18,7 @@ NODE_FIELDS_WITHOUT_A_ROW = CUSTOM_PROPERTIES | {
     r"Terrain3D.props.sculpt|TileMap2D.props.(cells|origin)|.*3D.props.(transforms|voxels)": "Brushes paint them.",
     r"(GridMap|Scatter)3D.props.(cells|copies|models)": "Brushes paint them, and their palette lists the models.",
     r".*\((convex|trimesh|polygon|chain)\).(vertices|indices)": "They are fitted, or dragged in the viewport.",
+    r"(.*Body|Area)[23]D.props.scale": "The row resizes the collider instead, which has tests of its own.",
     r"(Polygon2D|Solid3D).props.points": "They are dragged in the viewport.",
     r".*2D.props.collider\(tiles\).(offset|tag)": "Only an area under a tile map is offered that shape.",
     r"ModelInstance3D.props.(onlyPart|parts.*)": "They show once a model has loaded, and have tests of their own.",

@@ -79,6 +79,7 @@ def test_blocks_show_their_meshes_and_are_resized_by_a_typed_scale(level):
     level.enter("scale", "3")
     assert level.node("Boxed").collider["size"] == level.node("Boxed/Mesh").size == (3, 4, 1)
     assert (level.node("Boxed").scale, level.history.count()) == ((1, 1, 1), 4)
+    assert "Scale stays 1" in level.window.statusBar().currentMessage()
     level.play_paused()
     level.enter("size", "5")
     assert level.node("Boxed/Mesh").size == (5, 4, 1)

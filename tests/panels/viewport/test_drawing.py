@@ -99,3 +99,9 @@ def test_a_still_picture_is_antialiased_unless_the_scene_is_heavy(editor, qtbot,
     editor.viewport.grabFramebuffer()
     qtbot.waitUntil(lambda: editor.viewport.is_idle)
     assert (len(np.unique(pixels(editor.viewport.grabFramebuffer())[..., 1])) > 2) == is_smooth
+
+
+def test_a_trigger_draws_nothing_but_its_wireframe(editor, space):
+    editor.show(space.scene())
+    editor.add("Trigger")
+    assert not any(it.visuals() for it in editor.node("Trigger").walk())
