@@ -13,7 +13,7 @@ from diorama.editor.operations.connections import groups_in, inherited_groups
 from diorama.panels.dialogs.common import choose_asset
 from diorama.panels.dialogs.node_picker import NodePickerPopup
 from diorama.panels.inspector.field_editors import StringListEditor, TextEditor
-from diorama.panels.theme import plain_menu_text
+from diorama.panels.theme import plain_menu_text, plain_tooltip
 from diorama.panels.widgets.common import dropped_files, icon_button, menu_button
 from diorama.runtime.nodes.core.node import Node
 from diorama.runtime.scene.diagnostics import ReferenceKind
@@ -50,7 +50,10 @@ class LinkEditor(TextEditor):
 
 
 class FileEditor(TextEditor):
-    """Edits a file reference, and accepts a dropped file. A model, image or sound is stored as a $key."""
+    """Edits a file reference, and accepts a dropped file. A model, image or sound is stored as a $key.
+
+    The field shows the path that the key stands for.
+    """
 
     def build(self, declared: Field[Any]) -> None:
         super().build(declared)
@@ -61,6 +64,20 @@ class FileEditor(TextEditor):
         if self._link and self._link.asset_type == "tileSet" and self.context.scene.tree.scope.project_file:
             self._layout.addWidget(menu_button("chevron-down", "The project's tile sets", self._list_tile_sets))
         self._layout.addWidget(icon_button("folder-open-outline", "Choose a file", self._browse))
+
+    def show_value(self, value: Json) -> None:
+        path = self._path_of_asset(value)
+        super().show_value(path or value)
+        self._line_edit.setToolTip(plain_tooltip(f"{path}, which the scene calls {value}") if path else "")
+
+    def _path_of_asset(self, value: Json) -> str:
+        """Returns the path of the asset that a $key names. It is empty for any other value, and for embedded data."""
+        if not self._link or not str(value).startswith("$"):
+            return ""
+        node = self.context.node
+        scope = node.prop_layer_of(self._link.name).scope if node else self.context.scene.tree.scope
+        url = scope.settings["assets"].get(value[1:], {"url": ""})["url"]
+        return "" if url.startswith("data:") else url
 
     def _list_tile_sets(self, menu: QMenu) -> None:
         project = self.context.scene.tree.scope.project_file

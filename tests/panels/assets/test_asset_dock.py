@@ -69,6 +69,7 @@ def test_files_from_outside_are_placed_opened_or_explained(editor, level, tmp_pa
     assert editor.node("Other/Mesh") and editor.node("Player/Quad").type_name == "ModelInstance3D"
     drop(editor.row("model").editor, (5, 5), level / "arch.glb")
     assert [it["url"] for it in editor.data["assets"].values()] == ["../else/quad.obj", "arch.glb"]
+    assert (editor.node("Player/Quad").model, editor.field("model").text()) == ("$arch", "arch.glb")
     drop(editor.window, (600, 5), other)
     editor.qtbot.waitUntil(lambda: editor.edited_scene.document.path == other)
 
