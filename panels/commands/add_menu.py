@@ -83,10 +83,10 @@ class AddMenu(QMenu):
         gameplay.setToolTipsVisible(True)
         self._list_presets(gameplay, gameplay_presets_for(edited_scene.tree.dimension))
         self.addSeparator()
-        menus: dict[str, QMenu] = {"": self}
+        menus: dict[str, QMenu] = {}
         for node_type in sorted(node_types_for(edited_scene), key=lambda it: bool(it.category)):
             if node_type.category not in menus:
-                menus[node_type.category] = self.addMenu(node_icon(node_type), node_type.category)
+                menus[node_type.category] = self.addMenu(node_icon(node_type), node_type.category or "Nodes")
                 menus[node_type.category].setToolTipsVisible(True)
             add = partial(self._add_node, node_type)
             action = menus[node_type.category].addAction(

@@ -77,6 +77,11 @@ def test_the_shortcuts_on_a_mac_avoid_the_systems_and_each_other(editor, on_syst
     assert [it for it in on_mac.values() if it not in on_linux.values()] == []
 
 
+def test_the_add_menus_fit_a_small_laptop_screen(editor, space):
+    editor.show(space.scene())
+    assert max(menu.actionGeometry(menu.actions()[0]).height() * len(menu.actions()) for menu in editor.add_menus) < 720
+
+
 def test_the_add_shortcut_opens_a_search_of_node_types(editor):
     editor.press("Shift+A")
     QTest.keyClicks(editor.visible_popup(CommandPalette).search, "trig\r")
