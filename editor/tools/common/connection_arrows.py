@@ -14,6 +14,7 @@ from diorama.runtime.behaviors.world_transform import nearest_spatial
 from diorama.runtime.geometry.rotations import Array, Vec
 from diorama.runtime.geometry.view import View
 from diorama.runtime.nodes.core.node import Node
+from diorama.runtime.nodes.physics.bodies import Body
 from diorama.runtime.tree.connections.declared import Connection
 
 COLOR = (0.78, 0.6, 1.0)
@@ -74,9 +75,9 @@ def arrows_of(emitter: Node, receivers: Sequence[Node], text: str) -> list[Arrow
 
 
 def _place_of(node: Node) -> Array | None:
-    """The root's position says nothing about where the nodes that merely hang from it are."""
+    """A root has a place only if it is a body. An arrow to a level's origin would seem to mean what stands there."""
     spatial = nearest_spatial(node)
-    return spatial.world_matrix[:3, 3] if spatial and (spatial.parent or spatial is node) else None
+    return spatial.world_matrix[:3, 3] if spatial and (spatial.parent or isinstance(node, Body)) else None
 
 
 def arrow_overlay(arrows: Iterable[Arrow], view: View, color: Vec = COLOR, width: float = 1.5) -> list[OverlayItem]:

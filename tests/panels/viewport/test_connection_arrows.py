@@ -45,6 +45,12 @@ def test_arrows_reach_out_of_prefabs_and_into_the_selection(edit, space, coin_le
     assert arrows("Score") == [(1, True, to_score), (2, True, to_score)]
 
 
+def test_an_arrow_to_the_level_does_not_point_at_its_origin(edit, space):
+    trigger = space.body("Trigger", "Area", (4, 0), space.ball(1))
+    tree = edit(space.scene(trigger, connections=[signal_connection("Trigger", "triggerEnter", ".", "queueFree")])).tree
+    assert [it.end for it in SelectedConnections().arrows([tree.find("Trigger")])] == [None]
+
+
 def test_an_instance_lists_its_prefabs_connections_and_opens_the_prefab(editor, coin_level):
     editor.window.files.open_path(coin_level(SPACE_3D))
     editor.select("Coin1")
