@@ -87,6 +87,7 @@ class ViewportDock(QDockWidget):
             session.scenes.switched,
             session.scenes.selection_changed,
             session.scenes.edited,
+            session.toolbox.changed,
             self.tabs.tabBarClicked,
         ):
             signal.connect(self._leave_welcome)

@@ -119,6 +119,7 @@ class SceneTreeDock(QTreeView):
         self._run_without_sync(partial(super().rowsAboutToBeRemoved, parent, start, end))
 
     def _on_scene_switched(self) -> None:
+        self.scrollToTop()
         self._show_scene()
         self.filter.clear()
 

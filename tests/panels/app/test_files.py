@@ -78,6 +78,12 @@ def test_examples_open_as_copies_and_saved_files_become_recent(editor, tmp_path)
     assert editor.edited_scene.document.path == tmp_path / "a&b.scene.json"
 
 
+def test_choosing_a_tool_leaves_the_welcome_view(editor):
+    editor.window.viewport_dock.show_welcome()
+    editor.press("B")
+    assert editor.viewport.isVisible()
+
+
 def test_closing_the_last_scene_shows_the_welcome_view_with_examples_and_recent_files(editor, opened):
     welcome = editor.window.viewport_dock.welcome
     for text, name in (("a.scene.json", "a.scene.json"), ("Night Hills", "night_hills.scene.json")):

@@ -107,3 +107,12 @@ def test_the_tree_keeps_its_filter_and_its_scroll_through_a_large_edit(editor):
     QApplication.processEvents()
     assert [it.name[:5] for it in rows_in_view(tree)[1:]] == ["Crate"] * 2 * COUNT
     assert 0 < tree.verticalScrollBar().value() == min(scrolled, tree.verticalScrollBar().maximum())
+
+
+def test_a_scene_opens_with_its_root_in_view_however_far_the_last_was_scrolled(editor):
+    long_scene = scene(*(node(f"Node{it}", "Node") for it in range(60)))
+    editor.show(long_scene)
+    editor.select("Node59")
+    editor.show(long_scene)
+    editor.qtbot.wait(1)
+    assert editor.window.tree.verticalScrollBar().value() == 0
