@@ -12,7 +12,14 @@ from PySide6.QtCore import QObject, Signal
 from diorama.editor.document.scene_access import EditError
 from diorama.runtime.assets.dependencies import dependency_paths
 from diorama.runtime.assets.model import AssetError
-from diorama.runtime.scene.files import FileStamp, file_stamp, make_folder, read_file, write_atomically
+from diorama.runtime.scene.files import (
+    FileStamp,
+    avoid_device_name,
+    file_stamp,
+    make_folder,
+    read_file,
+    write_atomically,
+)
 from diorama.runtime.scene.json_text import Json, TextStyle, parse, serialize
 from diorama.runtime.scene.problems import SceneError
 
@@ -168,6 +175,7 @@ class AssetDocument(QObject, Generic[T]):
 
 
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:
+    stem = avoid_device_name(stem)
     stems = itertools.chain([stem], (f"{stem}_{count}" for count in itertools.count(2)))
     return next(path for it in stems if not os.path.lexists(path := folder / f"{it}{suffix}"))
 

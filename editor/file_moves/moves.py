@@ -6,6 +6,7 @@ from pathlib import Path
 
 from diorama.editor.document.scene_access import EditError
 from diorama.runtime.assets.dependencies import json_asset_urls
+from diorama.runtime.scene.files import is_device_name
 from diorama.runtime.scene.json_address import with_value
 from diorama.runtime.scene.json_text import Json
 from diorama.runtime.scene.urls import resolve_url, url_of
@@ -127,5 +128,7 @@ def check_name(name: str) -> None:
         raise EditError("A name that starts with a dot would hide the file.")
     if name.endswith((".", " ")):
         raise EditError("A name can't end with a dot or a space.")
+    if is_device_name(name):
+        raise EditError(f"Windows keeps the name {name.partition('.')[0]} for a device.")
     if not name.isprintable() or not set(name).isdisjoint(_FORBIDDEN_CHARACTERS):
         raise EditError(f"A name can't hold control characters, or any of {' '.join(_FORBIDDEN_CHARACTERS)}")

@@ -15,7 +15,7 @@ from diorama.editor.scripts.trust import reload_all_scripts
 from diorama.editor.settings.script_trust import trust_scripts_only
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.runtime.nodes.core.node import Node
-from diorama.runtime.scene.files import file_stamp, make_folder, write_atomically
+from diorama.runtime.scene.files import avoid_device_name, file_stamp, make_folder, write_atomically
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.tree.scripts.reserved_names import is_reserved_class_name
 from diorama.runtime.tree.scripts.script_folder import SCRIPT_FOLDER_NAME
@@ -33,7 +33,7 @@ def new_script_path(edited_scene: EditedScene, name: str) -> Path:
         raise EditError(f"{name} is the name of a built-in.")
     if line := edited_scene.project.script_folder.class_locations.get(name):
         raise EditError(f"{name} is already in {line}.")
-    module_name = re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+    module_name = avoid_device_name(re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", name).lower())
     file = scene.parent / SCRIPT_FOLDER_NAME / f"{module_name}.py"
     if file_stamp(file):
         raise EditError(f"{SCRIPT_FOLDER_NAME}/{file.name} already exists.")

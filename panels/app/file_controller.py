@@ -32,6 +32,7 @@ from diorama.panels.export.controller import ExportController
 from diorama.panels.importing.controller import ImportController
 from diorama.panels.theme import plain_menu_text
 from diorama.runtime.platforms.process import trim_memory
+from diorama.runtime.scene.files import avoid_device_name
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.project_file import scene_to_open
 from diorama.runtime.scene.scene_file import SUFFIX
@@ -109,7 +110,7 @@ class FileController:
         edited_scene = self._session.scenes.current
         node, folder = edited_scene.selection.primary, self._default_folder()
         assert node is not None
-        name = re.sub(r"[^\w-]+", "_", node.name).lower() + SUFFIX
+        name = avoid_device_name(re.sub(r"[^\w-]+", "_", node.name).lower()) + SUFFIX
         if path := choose_file(self._window, "Save Branch as Prefab", folder, name_to_save=name):
             self._run_reporting_errors("The prefab was not saved.", partial(save_as_prefab, edited_scene, node, path))
 

@@ -34,7 +34,17 @@ def file_stem(text: str, fallback: str = "imported") -> str:
     """Returns a file's name without a suffix. It is legal on every system, and never leads to another folder."""
     stem = re.sub(r"[^\w-]+", "_", text[:_MAX_STEM_BYTES]).strip("_-")
     stem = stem.encode()[:_MAX_STEM_BYTES].decode(errors="ignore") or fallback
-    return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem
+    return avoid_device_name(stem)
+
+
+def is_device_name(name: str) -> bool:
+    """Returns whether Windows takes a file's name for a device, as it does "aux" and "Con.scene.json"."""
+    return bool(_WINDOWS_DEVICE.fullmatch(name.partition(".")[0].rstrip()))
+
+
+def avoid_device_name(stem: str) -> str:
+    first, dot, rest = stem.partition(".")
+    return f"{first}_{dot}{rest}" if is_device_name(stem) else stem
 
 
 def is_file(path: Path) -> bool:

@@ -27,7 +27,7 @@ from diorama.runtime.export.godot.values import ExternalResource, Resource, quot
 from diorama.runtime.export.plan import ExportPlan
 from diorama.runtime.geometry.view import GAME_SIZE
 from diorama.runtime.level.data import is_embedded, read_level_file
-from diorama.runtime.scene.files import is_file, read_file
+from diorama.runtime.scene.files import is_device_name, is_file, read_file
 from diorama.runtime.scene.problems import SceneError
 
 _COPIED_SOUNDS = {"vorbis": ".ogg", "mp3": ".mp3"}
@@ -224,7 +224,7 @@ class ProjectFiles:
         """Returns an unused path, with a name that is safe on every system."""
         stem = re.sub(r"[^\w-]+", "_", name.lower())[:_MAX_NAME_LENGTH].strip("_") or "file"
         path, number = folder / f"{stem}{suffix}", 1
-        while str(path) in self._taken or re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", path.stem):
+        while str(path) in self._taken or is_device_name(path.name):
             number += 1
             path = folder / f"{stem}_{number}{suffix}"
         self._taken.add(str(path))

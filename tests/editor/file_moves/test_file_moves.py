@@ -117,6 +117,17 @@ def test_every_link_leads_to_the_same_file_after_a_move_and_undo_restores_every_
     assert game.contents() == after
 
 
+@pytest.mark.parametrize(("old", "new"), [("art/sign.gltf", "art/Sign.gltf"), ("art", "Art")])
+def test_a_rename_that_changes_only_the_case_reaches_the_scenes(game, old, new):
+    path = game.level.document.path
+    before = path.read_bytes()
+    game.mover.move(game.plan((old, new)))
+    assert (game.root / new).name in [it.name for it in (game.root / new).parent.iterdir()]
+    assert new.encode() in path.read_bytes() and new.encode() not in before
+    game.mover.undo()
+    assert path.read_bytes() == before
+
+
 def test_unsaved_changes_stay_unsaved_and_the_history_follows_the_move(game):
     level, path = game.level, game.level.document.path
     change(level, "Sign", "model", "../art/sign.gltf")
