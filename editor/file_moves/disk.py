@@ -7,6 +7,7 @@ from pathlib import Path
 from diorama.editor.document.scene_access import EditError
 from diorama.editor.file_moves.moves import would_replace
 from diorama.editor.file_moves.plan import MovePlan
+from diorama.editor.path_watcher import watches_released
 from diorama.runtime.scene.files import read_file, retried, write_atomically
 from diorama.runtime.scene.problems import SceneError
 
@@ -39,7 +40,8 @@ def _rename(source: Path, destination: Path) -> None:
     try:
         if would_replace(source, destination):
             raise SceneError.in_file(destination, "exists", "There is already a file with this name.")
-        retried(Path.rename, source, destination)
+        with watches_released([source]):
+            retried(Path.rename, source, destination)
     except OSError as error:
         raise SceneError.in_file(source, "unwritable", f"Can't move it: {error.strerror}.") from None
 

@@ -5,13 +5,14 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from diorama.editor.assets.loader import AssetLoader
 from diorama.editor.checks.runner import CheckRunner
 from diorama.editor.edited_scene import EditedScene
 from diorama.editor.messages import Messages
+from diorama.editor.path_watcher import PathWatcher
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.runtime.scene.files import FileStamp, file_stamp
@@ -33,7 +34,7 @@ class SceneFileWatcher(QObject):
         self._assets = assets
         self._messages = messages
         self._reported: WeakKeyDictionary[EditedScene, FileStamp] = WeakKeyDictionary()
-        self._watcher = QFileSystemWatcher(self)
+        self._watcher = PathWatcher(self)
         self._debounce_timer = QTimer(self, singleShot=True, interval=_DEBOUNCE_MILLISECONDS)
         self._debounce_timer.timeout.connect(self.check_files)
         for signal in (self._watcher.fileChanged, self._watcher.directoryChanged, play_mode.changed):

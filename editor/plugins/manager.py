@@ -4,10 +4,11 @@ import importlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from diorama.editor.messages import Messages
+from diorama.editor.path_watcher import PathWatcher
 from diorama.editor.play.play_mode import PlayMode
 from diorama.editor.plugins import sources, tracebacks
 from diorama.editor.plugins.exit_guard import ExitGuard
@@ -40,7 +41,7 @@ class PluginManager(QObject):
         self._names_by_package: dict[str, str] = {}  # of every plug-in that has run, since its timers may outlive it
         self._reported_leftovers: set[str] = set()
         self._exit_guard = ExitGuard(self._is_plugin_module)
-        self._watcher = QFileSystemWatcher(self)
+        self._watcher = PathWatcher(self)
         self._debounce_timer = QTimer(self, singleShot=True, interval=_DEBOUNCE_MILLISECONDS)
         self._debounce_timer.timeout.connect(self._refresh_when_idle)
         for signal in (self._watcher.fileChanged, self._watcher.directoryChanged):

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import (
     QAbstractListModel,
-    QFileSystemWatcher,
     QModelIndex,
     QObject,
     QPersistentModelIndex,
@@ -22,6 +21,7 @@ from PySide6.QtCore import (
 from diorama.editor.assets.folder_listing import folder_entries
 from diorama.editor.assets.instantiate import is_scene
 from diorama.editor.importers.importer import Importer, importer_by_suffix
+from diorama.editor.path_watcher import PathWatcher
 from diorama.editor.session import Session
 from diorama.editor.time_slicer import TimeSlicer
 from diorama.panels.assets.thumbnails import Thumbnails
@@ -58,7 +58,7 @@ class AssetModel(QAbstractListModel):
         self.is_listing = False
         self._importers = session.importers
         self._slicer = TimeSlicer(self)
-        self._watcher = QFileSystemWatcher(self)
+        self._watcher = PathWatcher(self)
         self._debounce_timer = QTimer(self, singleShot=True, interval=_DEBOUNCE_MILLISECONDS)
         self._debounce_timer.timeout.connect(self.refresh)
         self._watcher.directoryChanged.connect(lambda: self._debounce_timer.start())

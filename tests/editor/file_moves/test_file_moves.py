@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from diorama.editor.assets.loader import AssetLoader
 from diorama.editor.assets.model_palettes import add_painted_node
@@ -14,6 +15,7 @@ from diorama.editor.file_moves.moves import Moves
 from diorama.editor.file_moves.project_folder import guess_project_folder
 from diorama.editor.messages import Messages
 from diorama.editor.operations import hierarchy
+from diorama.editor.path_watcher import PathWatcher
 from diorama.editor.settings.preferences import Preferences
 from diorama.editor.tabs.open_scenes import OpenScenes
 from diorama.editor.tools.paint.models.palette_items import palette_files
@@ -126,6 +128,20 @@ def test_a_rename_that_changes_only_the_case_reaches_the_scenes(game, old, new):
     assert new.encode() in path.read_bytes() and new.encode() not in before
     game.mover.undo()
     assert path.read_bytes() == before
+
+
+def test_a_folder_is_moved_while_nothing_inside_it_is_watched(game, monkeypatch):
+    """Windows would refuse."""
+    watcher, watched_meanwhile, rename = PathWatcher(QApplication.instance()), [], Path.rename
+    inside, outside = str(game.root / "art/paint job"), str(game.root / "levels")
+    watcher.addPaths([inside, outside])
+    monkeypatch.setattr(Path, "rename", lambda *it: (watched_meanwhile.append(watcher.directories()), rename(*it)))
+    with pytest.raises(EditError, match="Nothing was changed"):
+        game.mover.move(game.plan(("art", "gone/art")))
+    assert set(watcher.directories()) == {inside, outside}
+    game.mover.move(game.plan(("art", "models")))
+    assert watched_meanwhile == [[outside], [outside]]
+    watcher.deleteLater()
 
 
 def test_unsaved_changes_stay_unsaved_and_the_history_follows_the_move(game):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from tests.support.editor_driver import LEFT
 from tests.support.scenes import box, node, scene, write
+from tests.support.systems import skip_under_wine
 
 
 def menu(editor, title):
@@ -26,6 +27,7 @@ def test_unsaved_work_is_not_discarded_without_asking(editor, tmp_path, keys):
     assert "Ball" in (tmp_path / "kept.scene.json").read_text("utf-8")
 
 
+@skip_under_wine("keeps a deleted folder for as long as it is watched")
 def test_a_failed_save_shows_an_error_and_stays_modified(editor, tmp_path):
     path = write(tmp_path / "gone/a.scene.json", scene())
     editor.window.files.open_path(path)

@@ -17,7 +17,7 @@ def written(folder):
 
 def test_each_level_is_a_valid_scene_and_the_world_holds_them_in_their_places(tmp_path):
     result = imported(tmp_path, two_levels())
-    scenes = sorted(tmp_path.glob("*.scene.json"))
+    scenes = sorted(tmp_path.glob("*.scene.json"), key=str)
     assert [it.name.split(".")[0] for it in scenes] == ["Cave", "Door", "Player", "World", "game"]
     assert [problem for it in scenes for problem in diorama.check(it)] == []
     root = result.tree().root
