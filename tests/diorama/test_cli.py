@@ -159,6 +159,6 @@ def test_export_flattens_and_bundles_and_names_what_it_took_from_outside(tmp_pat
         tmp_path / "game/a.scene.json", scene({"name": "Part", "instance": "../kit/part.scene.json"}, dimension=2)
     )
     done = diorama("export", path, "-o", tmp_path / "out/a.json", "--flatten", "--bundle")
-    assert (done.returncode, done.stdout, "kit/a.png from outside" in done.stderr) == (0, "", True)
+    assert (done.returncode, done.stdout, f"kit{os.sep}a.png from outside" in done.stderr) == (0, "", True)
     part = json.loads((tmp_path / "out/a.json").read_text("utf-8"))["root"]["children"][0]
     assert (tmp_path / "out" / part["children"][0]["props"]["texture"]).resolve() == tmp_path / "out/assets/kit/a.png"

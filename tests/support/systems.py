@@ -32,6 +32,10 @@ needs_posix = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no such signal,
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="it uses /proc or X11")
 
 
+def skip_on_windows(reason):
+    return pytest.mark.skipif(IS_WINDOWS, reason=f"On Windows, {reason}")
+
+
 def skip_under_wine(defect):
     """Marks a test that should pass on Windows, but meets this defect of Wine."""
     return pytest.mark.skipif(IS_WINE, reason=f"Wine {defect}")

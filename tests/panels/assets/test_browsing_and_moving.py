@@ -13,6 +13,7 @@ from diorama.runtime.assets.sounds import encode_wav
 from tests.support import models
 from tests.support.editor_driver import LEFT, xdotool
 from tests.support.scenes import change, node, scene, write
+from tests.support.systems import skip_on_windows
 
 
 @pytest.fixture
@@ -72,6 +73,7 @@ def test_every_file_is_listed_and_the_search_goes_through_subfolders(editor, doc
     assert name_lines("platform-grass-large-round-with-a-flag-2", metrics, width)[1].endswith("flag-2")
 
 
+@skip_on_windows("the file that SDL plays into can't be read meanwhile")
 def test_a_sound_shows_its_waveform_and_plays_until_it_is_stopped(editor, dock, qtbot, tmp_path, monkeypatch):
     heard = tmp_path / "heard.raw"
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")

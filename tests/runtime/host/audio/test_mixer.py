@@ -1,5 +1,6 @@
-"""The audio mixer. SDL's disk driver writes its output to a file, which the tests read."""
+"""The audio mixer. The tests listen to what SDL sends to the device."""
 
+import ctypes
 import time
 
 import numpy as np
@@ -17,16 +18,18 @@ LOUD = 16000
 
 
 class Ear:
-    def __init__(self, file):
-        self.file = file
-
     def listen(self):
-        """The next tenth of a second that the device makes, once its buffers have turned over."""
-        start, deadline = self.file.stat().st_size // 4 * 4 + 16384, time.monotonic() + 20
-        while self.file.stat().st_size < start + 4 * RATE // 10:
-            assert time.monotonic() < deadline
-            time.sleep(0.002)
-        return np.fromfile(self.file, np.int16, 2 * RATE // 10, offset=start).reshape(-1, 2)
+        """The next tenth of a second that the device gets, once its buffers have turned over."""
+        heard, start, deadline = bytearray(), 16384, time.monotonic() + 20
+        tap = mix.mix_func(lambda _, samples, size: heard.extend(ctypes.string_at(samples, size)))
+        mix.Mix_SetPostMix(tap, None)
+        try:
+            while len(heard) < start + 4 * RATE // 10:
+                assert time.monotonic() < deadline
+                time.sleep(0.002)
+        finally:
+            mix.Mix_SetPostMix(mix.mix_func(), None)
+        return np.frombuffer(heard, np.int16, 2 * RATE // 10, offset=start).reshape(-1, 2)
 
     def levels(self):
         return pytest.approx(np.abs(self.listen()).max(axis=0) / LOUD, abs=0.02)
@@ -34,11 +37,11 @@ class Ear:
 
 @pytest.fixture
 def ear(tmp_path, monkeypatch):
-    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    """The disk driver runs faster than a real device. On Windows, it takes its delay for the name of its file."""
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy" if IS_WINDOWS else "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "heard.raw"))
-    if not IS_WINDOWS:  # there, SDL reads this variable into the buffer that holds the file's name
-        monkeypatch.setenv("SDL_DISKAUDIODELAY", "5")
-    return Ear(tmp_path / "heard.raw")
+    monkeypatch.setenv("SDL_DISKAUDIODELAY", "5")
+    return Ear()
 
 
 @pytest.fixture
