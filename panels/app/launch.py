@@ -1,10 +1,11 @@
 """Starts the editor and opens its main window."""
 
+import os
 import sys
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -22,6 +23,7 @@ from diorama.runtime.host.application import start_application
 from diorama.runtime.host.input.gamepad_event import gamepads
 from diorama.runtime.nodes.core.watchdog import EDITOR_SECONDS, watchdog
 from diorama.runtime.scene.files import is_file
+from diorama.runtime.scene.game_file import MANIFEST_NAME
 from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.project_file import scene_to_open
 from diorama.runtime.scene.scene_file import SceneFile
@@ -31,10 +33,19 @@ _WARM_UP_MILLISECONDS = 500
 
 def edit(path: Path | None) -> int:
     """Runs the editor and returns its exit code. Raises SceneError if the file can't be read or there is no display."""
+    if path is None:
+        leave_app_folder()
     window = open_window(path)
     sys.excepthook = CrashReporter(window)
     QTimer.singleShot(0, window.files.offer_recovery)
     return QApplication.exec()
+
+
+def leave_app_folder() -> None:
+    """A double click starts the standalone app in its own folder, where a new scene would then be saved."""
+    documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    if is_file(Path(MANIFEST_NAME)):
+        os.chdir(documents if documents.is_dir() else Path.home())
 
 
 def open_window(path: Path | None) -> MainWindow:
