@@ -62,7 +62,8 @@ class MaterialRowEditor(FileEditor):
         for action in self._actions:
             buttons.addWidget(button := text_button())
             button.setDefaultAction(action)
-            button.setVisible(action.isEnabled())
+            if not action.isEnabled():
+                button.hide()  # showing a button that has no parent yet would open it as a window
             action.enabledChanged.connect(button.setVisible)
         column = configured(QVBoxLayout(), spacing=3)
         for line in (self._layout, grids, buttons):

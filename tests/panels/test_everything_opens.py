@@ -28,8 +28,15 @@ from tests.support.materials import write_material
 from tests.support.models import save_image
 from tests.support.rich_level import LEVEL_NAME, TILE_SET_NAME, rich_files, write_rich_level
 from tests.support.scenes import node
+from tests.support.stray_windows import no_stray_windows
 
 pytestmark = pytest.mark.long
+
+
+@pytest.fixture(autouse=True)
+def nothing_else_opens(qapp):
+    with no_stray_windows():
+        yield
 
 
 def declared_windows():
