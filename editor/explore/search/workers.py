@@ -83,7 +83,7 @@ class WorkerPool:
         # -P keeps the current folder, which may hold a user's scripts, from being imported from.
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [sys.executable, "-P", "-X", f"utf8={sys.flags.utf8_mode}", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,
@@ -111,14 +111,17 @@ def _serve() -> None:
     """Runs jobs from standard input until that is closed. What scripts and Bullet print is discarded."""
     gc.set_threshold(GC_THRESHOLD)
     logging.disable()
-    output = os.fdopen(os.dup(1), "wb")
+    source, output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # On Windows, a library that looks at standard input as it loads would wait for the thread that is reading it.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.stdout = sys.stderr = os.fdopen(1, "w", encoding="utf-8", errors="replace")  # Windows' own lacks most letters
     jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
 
     def read_jobs() -> None:
         try:
             while True:
-                jobs.put(pickle.load(sys.stdin.buffer))
+                jobs.put(pickle.load(source))
         finally:
             os._exit(0)  # even in the middle of a job, so that no worker outlives its owner
 
