@@ -203,7 +203,7 @@ class AssetDrop:
                 surface = ground_plane_point(pointer.view, pointer.ray, np.zeros(3))
             offset = snapper.offset_onto(surface, edited_scene.options.snap_metres if pointer.snaps else 0.0, origin)
         elif isinstance(tile_map := self._nodes[0], TileMap2D):  # by whole cells, so that maps line up
-            offset = np.append(pointer.ray.origin[:2] // tile_map.cell_size * tile_map.cell_size, 0) - origin
+            offset = np.append(pointer.ray.origin[:2] // tile_map.cell_size * tile_map.cell_size, [0]) - origin
         elif pointer.snaps:
             offset = snap_grid(edited_scene).snap(pointer.ray.origin * (1, 1, 0)) - origin
         else:

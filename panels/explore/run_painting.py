@@ -20,7 +20,7 @@ def paint_trail(painter: QPainter, view: View, edited_scene: EditedScene, trail:
     respawns = np.linalg.norm(np.diff(trail, axis=0), axis=1) > _MAX_STEP_METRES * edited_scene.metre
     lives = np.concatenate([[0], respawns.cumsum()])
     recent = max(len(trail) - _RECENT_STEPS, 0)
-    old = np.append(np.arange(0, recent, max(recent // _MAX_OLD_SEGMENTS + 1, 2)), recent)
+    old = np.append(np.arange(0, recent, max(recent // _MAX_OLD_SEGMENTS + 1, 2)), [recent])
     for steps, width, color in ((old, 1.5, "#c9d3e6"), (np.arange(recent, len(trail)), 2.5, "white")):
         pixels = polyline(view.project(trail[steps]))[np.diff(lives[steps]) == 0]
         _paint_lines(painter, view, pixels, QPen(QColor(color), width, c=Qt.PenCapStyle.RoundCap))

@@ -23,7 +23,7 @@ class Axes:
     def vectors(self, values: Json) -> Array:
         """Converts one vector, or a list of 3D ones."""
         array = np.array(values, float)
-        return (np.append(array, 0.0) if array.shape == (2,) else array) @ self.matrix.T
+        return (np.append(array, [0.0]) if array.shape == (2,) else array) @ self.matrix.T
 
     def pose(self, data: Json) -> Array:
         """Converts anything that has a `position` and a `rotation`."""

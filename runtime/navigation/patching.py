@@ -31,7 +31,7 @@ def patched(cells: Cells, old: LevelSpans, new: LevelSpans) -> Cells:
 
     local = find_cells(*new.gather(_row_starts(needed, side), side), grid)
     cells = _spliced(cells, rows_in(cells, edited), take(local, rows_in(local, edited)))
-    places = np.append(rows_in(cells, needed), -1)  # where each of the local cells is now
+    places = np.append(rows_in(cells, needed), [-1])  # where each of the local cells is now
     fresh = rows_in(local, affected)
     cells.neighbours[places[fresh]] = places[local.neighbours[fresh]]
     cells.has_room[places[fresh]] = local.has_room[fresh]

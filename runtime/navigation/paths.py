@@ -53,7 +53,7 @@ class PathFinder:
 
     def corners(self, route: Array) -> Array:
         """Returns those cells of a route between which the agent can walk straight."""
-        totals = np.append(0, self._edge_costs(route).cumsum())
+        totals = np.append([0], self._edge_costs(route).cumsum())
         kept = [0]
         while (first := kept[-1]) < len(route) - 1:
             reached, blocked = first + 1, len(route)

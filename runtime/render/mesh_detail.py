@@ -81,7 +81,7 @@ def _versions_of(source: Model | MeshWireframe) -> _Versions:
     if key not in _versions:
         points = source.vertices if isinstance(source, Model) else source.points
         low, high = points.min(axis=0), points.max(axis=0)
-        _versions[key] = _Versions(np.append((low + high) / 2, 1), float((high - low).max()), {})
+        _versions[key] = _Versions(np.append((low + high) / 2, [1]), float((high - low).max()), {})
         weakref.finalize(source.triangles, _versions.pop, key)
     return _versions[key]
 

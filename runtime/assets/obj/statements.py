@@ -68,7 +68,7 @@ class Statements:
         text = self._arguments(b"f").replace(b"//", b"/0/").replace(b"/ ", b" ").replace(b"/\n", b"\n")
         words = self._word_starts(text, b"f")
         sizes = _counts_between(words, _places_of(_NEWLINE, text))
-        counts = 1 + _counts_between(_places_of(_SLASH, text), np.append(words, len(text))[1:])
+        counts = 1 + _counts_between(_places_of(_SLASH, text), np.append(words, [len(text)])[1:])
         corners = _padded(self._parsed(text.replace(b"/", b" "), np.int64, counts.sum(), b"f"), counts, 3, 0)
         for column, keyword in zip(corners.T, (b"v", b"vt", b"vn"), strict=True):
             defined = self.lines_of(keyword)

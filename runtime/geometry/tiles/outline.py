@@ -43,7 +43,7 @@ def join_collinear(edges: Array) -> Array:
     order = np.lexsort((begins, *lines.T))
     edges, directions, begins, lengths = edges[order], directions[order], begins[order], lengths[order]
     # The lines are laid end to end on one axis, so that one running maximum serves them all.
-    line_numbers = np.append(0, np.diff(lines[order], axis=0).any(axis=1).cumsum())
+    line_numbers = np.append([0], np.diff(lines[order], axis=0).any(axis=1).cumsum())
     shifts = line_numbers * (np.ptp(begins) + lengths.max() + 1)
     reached = np.maximum.accumulate(begins + shifts + lengths)
     firsts = np.flatnonzero(np.append(True, (begins + shifts)[1:] > reached[:-1] + TOUCHING_PIXELS))
