@@ -56,6 +56,7 @@ def test_the_door_reads_its_sign_and_leads_to_its_level(tmp_path):
         assert game.tree.scope.file.path == cellar
 
 
+@pytest.mark.long  # it takes minutes until `make lint` has filled mypy's cache
 def test_a_type_checker_accepts_the_scripts_and_finds_a_planted_mistake(tmp_path, pytestconfig):
     if not (pytestconfig.rootpath / "diorama" / "runtime").is_dir():
         pytest.skip("mypy needs the symbolic links in diorama/, and this clone has none")
