@@ -12,12 +12,14 @@ from diorama.runtime.input.tape import SUFFIX as TAPE_SUFFIX
 from diorama.runtime.nodes.tiles.tile_set_file import TILE_SET_SUFFIX
 from diorama.runtime.scene.scene_file import SUFFIX as SCENE_SUFFIX
 
-_DOUBLE_SUFFIXES = (SCENE_SUFFIX, TILE_SET_SUFFIX, MATERIAL_SUFFIX, TAPE_SUFFIX)
+_PROJECT_SUFFIX = ".project.json"
+_DOUBLE_SUFFIXES = (SCENE_SUFFIX, TILE_SET_SUFFIX, MATERIAL_SUFFIX, TAPE_SUFFIX, _PROJECT_SUFFIX)
 _ICONS = {
     "movie-open-outline": (SCENE_SUFFIX, ".tscn"),
     "grid": (TILE_SET_SUFFIX,),
     "texture-box": (MATERIAL_SUFFIX, ".mtl"),
     "record-rec": (TAPE_SUFFIX,),
+    "cog-outline": (_PROJECT_SUFFIX,),
     "cube-outline": (*MODEL_SUFFIXES, ".fbx", ".blend", ".stl", ".dae"),
     "file-image-outline": (*IMAGE_SUFFIXES, ".hdr", ".exr", ".svg", ".psd", ".kra", ".xcf"),
     "file-music-outline": (*SOUND_SUFFIXES, ".flac", ".opus", ".mid"),

@@ -26,6 +26,7 @@ from diorama.runtime.render.quality import Quality
 from diorama.runtime.scene.fields.references import FileKind
 from diorama.runtime.scene.files import FileStamp, file_stamp
 from diorama.runtime.scene.problems import SceneError
+from diorama.runtime.scene.project_file import PROJECT_FILE_NAME
 from diorama.runtime.scene.scene_file import SUFFIX, SceneFile
 from diorama.runtime.tree.drawing.draw_list import DrawList
 from diorama.runtime.tree.files.finder import file_uses
@@ -64,7 +65,7 @@ class Thumbnails(QObject):
 
     def icon_for(self, file: Path) -> QIcon:
         """Returns a file's thumbnail, or a placeholder until `thumbnail_ready`. The newest request is served first."""
-        if not file.name.lower().endswith(_SUFFIXES):
+        if not file.name.lower().endswith(_SUFFIXES) or file.name == PROJECT_FILE_NAME:
             return kind_icon(file)
         stamp, cached = file_stamp(file), self._icons.get(file)
         if cached is None or cached[0] != stamp:
@@ -85,6 +86,8 @@ class Thumbnails(QObject):
             file, draw_list = self._loading
             tree = draw_list.tree
             self._loading = None
+            if is_scene(file) and not len(draw_list.world_bounds()):  # such as a HUD, whose picture would be blank
+                return
             is_loaded = getattr(tree.root, "shared_material", None) if is_material(file) else tree.root.has_real_size
             self._finish(file, self._render(draw_list) if is_scene(file) or is_loaded else None)
         elif self._loading_sound:

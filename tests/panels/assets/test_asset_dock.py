@@ -90,6 +90,9 @@ def test_thumbnails_show_the_files_and_a_broken_one_is_marked(editor, level, qtb
         len(colors(level / "level.scene.json"))
         and np.abs(colors(level / "bad.glb") - (242, 196, 90)).sum(axis=1).min() < 9
     )
+    assert len(np.unique(colors(write(level / "empty.scene.json", scene())), axis=0)) > 1  # its icon, and no blank
+    project = write(level / "diorama.project.json", {"format": 1, "type": "project"})
+    assert np.abs(colors(project) - (242, 196, 90)).sum(axis=1).min() > 9
 
 
 def test_a_model_reloads_when_it_changes_and_is_relinked_when_it_goes(editor, level, qtbot):
