@@ -12,6 +12,7 @@ from diorama.editor.build_game.first_level import first_level
 from diorama.editor.build_game.game_build import BuildOptions, GameBuild
 from diorama.editor.build_game.game_data import GameData
 from diorama.editor.file_moves.moves import Moves
+from diorama.editor.inspector.project_rows import project_summary
 from diorama.editor.operations.add_node import add_node_of_type, add_preset
 from diorama.editor.operations.connections import groups_in
 from diorama.editor.operations.presets import preset_named
@@ -176,3 +177,11 @@ def test_a_ready_made_coin_scores_in_the_autoload_and_brings_no_second_hud(edit,
     run.game.tick(5)
     assert shown_score(run.game) == "Score 1" and len(run.tree.behaviors_of_type(ScoreKeeper)) == 1
     run.discard()
+
+
+def test_the_inspector_says_the_same_of_autoloads_during_play(tmp_path):
+    with diorama.start(write_project(tmp_path).parent / "levels/one.scene.json") as game:
+        assert project_summary(game.tree).splitlines()[1:] == [
+            "Autoloads in Play: Hud.",
+            "Actions from the project: roll.",
+        ]
