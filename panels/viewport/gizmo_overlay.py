@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from diorama.editor.tools.tool import Handle, OverlayItem, OverlayPictures
 from diorama.panels.theme import COLORS
+from diorama.panels.viewport.rulers import THICKNESS as RULER_THICKNESS
 from diorama.panels.widgets.pictures import qimage_of
 from diorama.runtime.geometry.rotations import Array
 
@@ -82,7 +83,8 @@ class GizmoOverlay(QWidget):
     def _label_rect(self, text: str, corner: Array) -> QRect:
         size = self.fontMetrics().size(0, text)
         width, height = size.width() + 16, size.height() + 8
-        x, y = np.clip(corner, 0, [max(self.width() - width, 0), max(self.height() - height, 0)])
+        clear_of_rulers = np.maximum(corner, RULER_THICKNESS)
+        x, y = np.clip(clear_of_rulers, 0, [max(self.width() - width, 0), max(self.height() - height, 0)])
         return QRect(int(x), int(y), width, height)
 
 

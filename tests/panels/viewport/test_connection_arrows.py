@@ -1,11 +1,14 @@
 """The selection's connections in the viewport and in Play, and a prefab's connections in the inspector."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from diorama.editor.play.connection_flashes import FLASH_STEPS
 from diorama.editor.tools.common.connection_arrows import SelectedConnections
+from diorama.panels.viewport.gizmo_overlay import GizmoOverlay
+from diorama.panels.viewport.rulers import THICKNESS
 from tests.support.gameplay import behavior_node, marker, signal_connection
 from tests.support.scenes import node, write
 from tests.support.spaces import SPACE_3D
@@ -49,6 +52,12 @@ def test_an_arrow_to_the_level_does_not_point_at_its_origin(edit, space):
     trigger = space.body("Trigger", "Area", (4, 0), space.ball(1))
     tree = edit(space.scene(trigger, connections=[signal_connection("Trigger", "triggerEnter", ".", "queueFree")])).tree
     assert [it.end for it in SelectedConnections().arrows([tree.find("Trigger")])] == [None]
+
+
+def test_a_label_is_not_hidden_by_the_rulers(editor):
+    overlay = editor.viewport.findChild(GizmoOverlay)
+    overlay.show_gizmo([], "", "1 m", np.array([-50, -50]))
+    assert overlay.labels[0][0].topLeft().toTuple() == (THICKNESS, THICKNESS)
 
 
 def test_an_instance_lists_its_prefabs_connections_and_opens_the_prefab(editor, coin_level):
