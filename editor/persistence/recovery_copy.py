@@ -105,8 +105,8 @@ class RecoveryCopy:
         with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
             data = json.loads(file.read_bytes())
             on_disk = DiskVersion(data["stamp"] and tuple(data["stamp"]), data.get("digest", ""))
-            os.path.realpath(data["origin"])  # raises ValueError for a name that no file can have
-            if data.get("format", 1) <= _FORMAT and _base_file_of(file).exists():
+            is_file_name = b"\0" not in os.fsencode(data["origin"])  # it raises ValueError for other impossible names
+            if is_file_name and data.get("format", 1) <= _FORMAT and _base_file_of(file).exists():
                 return cls(file, Path(data["origin"]), data["onDisk"], on_disk, data.get("nodes"))
         return None
 

@@ -88,6 +88,7 @@ from tests.support.scenes import ACTIONS, as_file, box, build, change, node, sce
 from tests.support.shaped_tiles import TILE_SET
 from tests.support.sounds import sound_file
 from tests.support.spaces import SPACE_3D
+from tests.support.systems import needs_posix
 
 CASES = 12  # of each kind, in one batch
 REFUSALS = (AssetError, EditError, SceneError)
@@ -542,7 +543,7 @@ def test_a_long_text_that_is_cut_off_is_refused_without_a_hang():
         parse(b'{"quoted": "' + b'\\"a' * 300_000)
 
 
-@pytest.mark.parametrize("origin", ["a\0", "\ud800/a"], ids=["nul", "surrogate"])
+@pytest.mark.parametrize("origin", ["a\0", pytest.param("\ud800/a", marks=needs_posix)], ids=["nul", "surrogate"])
 def test_a_recovery_copy_of_an_impossible_file_is_not_offered(tmp_path, origin):
     changes = recovery_copy(tmp_path)[0][0]
     assert RecoveryCopy.read(changes)

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 RELEASES = sorted(it.parent for it in Path(__file__).parent.glob("*/home"))
+_PATH_AS_KEY = re.compile(r'(?<=\\")@HOME@/([^\\]+)')
 
 
 class Release:
@@ -27,10 +29,15 @@ class Release:
     def fill_placeholders(self):
         """Makes the user's files those of this copy. A project's player files are found by a hash of its path."""
         for file in [*self.home.rglob("*.conf"), *self.home.rglob("*.origin")]:
-            file.write_text(file.read_text("utf-8").replace("@HOME@", self.home.as_posix()))
+            text = _PATH_AS_KEY.sub(self._native_key, file.read_text("utf-8"))
+            file.write_text(text.replace("@HOME@", self.home.as_posix()), "utf-8")
         digest = hashlib.sha256(bytes(self.project.resolve())).hexdigest()[:12]
         (players,) = self.home.rglob("@PLAYER@")
         players.rename(players.with_name(f"{self.project.name}-{digest}"))
+
+    def _native_key(self, match):
+        """A path that is a key is compared as text. Its backslashes are escaped for JSON, and again for Qt."""
+        return str(self.home / match[1]).replace("\\", "\\" * 4)
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)

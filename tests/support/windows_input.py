@@ -8,7 +8,6 @@ import time
 _NAMED_KEYS = {"shift": 0x10, "ctrl": 0x11, "alt": 0x12, "Delete": 0x2E}
 _EXTENDED_KEYS = {"Delete"}
 _KEY_EXTENDED, _KEY_UP = 0x1, 0x2
-_MOUSE_MOVE = 0x1
 _BUTTON_DOWN, _BUTTON_UP = {"1": 0x2, "2": 0x20, "3": 0x8}, {"1": 0x4, "2": 0x40, "3": 0x10}
 
 
@@ -16,6 +15,13 @@ def send_key(name, flags):
     virtual_key = _NAMED_KEYS.get(name) or ord(name.upper())
     flags |= _KEY_EXTENDED if name in _EXTENDED_KEYS else 0
     user32.keybd_event(virtual_key, user32.MapVirtualKeyW(virtual_key, 0), flags, 0)
+
+
+def move_by(right, down):
+    """A relative mouse event would be accelerated."""
+    position = (ctypes.c_long * 2)()
+    user32.GetCursorPos(position)
+    user32.SetCursorPos(position[0] + right, position[1] + down)
 
 
 def window_titles():
@@ -44,7 +50,7 @@ def send(words):
         if command == "mousemove":
             user32.SetCursorPos(int(argument), int(next(words)))
         if command == "mousemove_relative":
-            user32.mouse_event(_MOUSE_MOVE, int(argument), int(next(words)), 0, 0)
+            move_by(int(argument), int(next(words)))
         time.sleep(float(argument) if command == "sleep" else 0.01)
 
 
