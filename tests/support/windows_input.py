@@ -8,6 +8,7 @@ import time
 _NAMED_KEYS = {"shift": 0x10, "ctrl": 0x11, "alt": 0x12, "Delete": 0x2E}
 _EXTENDED_KEYS = {"Delete"}
 _KEY_EXTENDED, _KEY_UP = 0x1, 0x2
+_MOVE_TO = 0x8001  # in 65,536ths of the screen
 _BUTTON_DOWN, _BUTTON_UP = {"1": 0x2, "2": 0x20, "3": 0x8}, {"1": 0x4, "2": 0x40, "3": 0x10}
 
 
@@ -17,11 +18,16 @@ def send_key(name, flags):
     user32.keybd_event(virtual_key, user32.MapVirtualKeyW(virtual_key, 0), flags, 0)
 
 
+def move_to(x, y):
+    width, height = user32.GetSystemMetrics(0), user32.GetSystemMetrics(1)
+    user32.mouse_event(_MOVE_TO, int((x + 0.5) * 65536 / width), int((y + 0.5) * 65536 / height), 0, 0)
+
+
 def move_by(right, down):
     """A relative mouse event would be accelerated."""
     position = (ctypes.c_long * 2)()
     user32.GetCursorPos(position)
-    user32.SetCursorPos(position[0] + right, position[1] + down)
+    move_to(position[0] + right, position[1] + down)
 
 
 def window_titles():
@@ -48,7 +54,7 @@ def send(words):
         if command in ("click", "mouseup"):
             user32.mouse_event(_BUTTON_UP[argument], 0, 0, 0, 0)
         if command == "mousemove":
-            user32.SetCursorPos(int(argument), int(next(words)))
+            move_to(int(argument), int(next(words)))
         if command == "mousemove_relative":
             move_by(int(argument), int(next(words)))
         time.sleep(float(argument) if command == "sleep" else 0.01)

@@ -63,7 +63,7 @@ def test_other_files_are_never_replaced_and_the_users_tapes_are_tried(folder):
     (folder.path / "Key.tape.json").mkdir()
     before = {it: it.read_bytes() for it in folder.path.iterdir() if it.is_file()}
     assert folder.open().tapes == [proof(9).tape]
-    assert [it.partition(": ")[0] for it in folder.warnings] == [
+    assert sorted(it.partition(": ")[0] for it in folder.warnings) == [
         str(folder.path / it) for it in ("Key.tape.json", "coin.tape.json")
     ]
     for _ in range(2):

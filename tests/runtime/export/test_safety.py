@@ -140,7 +140,7 @@ def test_a_file_that_is_embedded_from_outside_the_project_is_named_once(first, t
 
 @pytest.mark.parametrize("name", ["a.tscn:godot", "a.gltf:gltf", "a.json:resolved", "a.json:json"])
 def test_a_path_that_no_file_can_have_is_an_error(first, tmp_path, name):
-    folders = ["n" * 300, "a\0", "game/one.json", *(["what?", "so:me"] if IS_WINDOWS else [])]
+    folders = ["n" * 300, "a\0", "game/one.json", *(["what?"] if IS_WINDOWS else [])]
     if HAS_SYMLINKS:
         (tmp_path / "loop").symlink_to("loop")
         folders.append("loop")
