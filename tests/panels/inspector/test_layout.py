@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QToolButton
 from diorama.runtime.behaviors.built_in import BUILT_IN_BEHAVIORS
 from tests.support.gameplay import extra_behavior, script
 from tests.support.scenes import box, mesh, node, scene, write
+from tests.support.systems import skip_under_wine
 
 
 @pytest.mark.long
@@ -37,6 +38,7 @@ def assert_nothing_is_clipped(inspector):
     assert inspector.widget().width() <= inspector.viewport().width()
 
 
+@skip_under_wine("lacks the fonts of Windows, and its own are too wide for the narrowest inspector")
 def test_help_is_never_clipped_when_it_changes_and_the_rows_stay(editor):
     wordiest = max(BUILT_IN_BEHAVIORS, key=lambda it: len(it.__doc__))
     busy = node("Busy", "StaticBody3D", mesh(), extra_behavior(wordiest.__name__), collider=box(1, 1, 1))

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QProgressDialog
+from PySide6.QtWidgets import QApplication, QProgressDialog
 
 import diorama
 from diorama.editor.edited_scene import EditedScene
@@ -106,7 +106,7 @@ def test_rewinding_shows_contacts_and_signals_and_f7_resumes_from_there(editor, 
     assert old.step_shown == landing + 1 and old.replay_preview.tree.find("Fuse") and not editor.node("Fuse")
     assert "C0: triggerEnter" in [text for _, text, _ in view.overlay.labels]
     assert len(wireframe_pixels(grab_unsmoothed(view), LAYER_COLORS[DebugLayer.CONTACTS])) > 10
-    editor.press("F7")
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_F7)  # `press` would let the game run on
     assert editor.node("Fuse") and not editor.window.play_controller.paused and editor.session.play_mode.run is not old
 
 

@@ -78,7 +78,7 @@ def test_an_instance_lists_its_prefabs_connections_and_opens_the_prefab(editor, 
 
 def test_the_selections_connection_is_drawn_and_flashes_when_it_fires(editor):
     def clock(name):
-        return marker(SPACE_3D, name, (-2, 0), node("Clock", "Timer", waitTime=0.1, autostart=True, oneShot=True))
+        return marker(SPACE_3D, name, (-2, 0), node("Clock", "Timer", waitTime=2, autostart=True, oneShot=True))
 
     wiring = [
         signal_connection("A/Clock", "timeout", "Gate", "disable"),
@@ -94,9 +94,9 @@ def test_the_selections_connection_is_drawn_and_flashes_when_it_fires(editor):
     editor.session.view_options.set_preference("connections", False)
     assert labels(drawn) == []
     editor.session.view_options.set_preference("connections", True)
-    editor.play_paused()
+    game = editor.play_paused()  # a slow machine runs some steps before the pause
     played = editor.window.game_view.overlay
     assert labels(played) == []
-    editor.step(8)
+    editor.step(122 - game.ticks)
     assert labels(played) == ["timeout → Gate.disable"]
-    assert editor.session.play_mode.run.connection_flashes.at(8 + FLASH_STEPS) == []
+    assert editor.session.play_mode.run.connection_flashes.at(122 + FLASH_STEPS) == []

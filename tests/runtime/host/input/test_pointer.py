@@ -16,6 +16,7 @@ from tests.support.editor_driver import mouse, xdotool
 from tests.support.game_input import button_action, send_keys, start_game
 from tests.support.gameplay import marker, record_signals, script
 from tests.support.scenes import mesh, node
+from tests.support.systems import skip_under_wine
 
 
 def test_the_pointer_has_a_place_buttons_and_a_wheel(editor):
@@ -45,6 +46,7 @@ def test_a_click_is_a_press_and_a_release_over_the_nearest_thing(editor, space):
     assert [it[0] for it in heard] == ["hovered", "unhovered", "hovered", "clicked"]
 
 
+@skip_under_wine("gives an old position of the pointer after another program has moved it")
 def test_a_click_captures_the_pointer_and_escape_frees_it_and_still_reaches_the_game(editor, qtbot):
     editor.enter("input.sprint.keys", "Escape")
     editor.press("F5")
