@@ -64,6 +64,7 @@ class GameBuild:
 
     def write(self, progress: Progress = ignore_progress) -> None:
         """Raises SceneError, or whatever `progress` raises. The folder is then left as it was."""
+        progress(0, "Finding the libraries…")
         packages = game_packages(self._dimensions, self._imports)
         files = bundle_python(packages, lambda done, step: progress(done * _PYTHON_SHARE, step)) | self._files
         write_build(self.folder, files, lambda done, step: progress(_PYTHON_SHARE + done * (1 - _PYTHON_SHARE), step))

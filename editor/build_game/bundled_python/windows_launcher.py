@@ -27,7 +27,8 @@ import ctypes, io, tempfile, traceback
 
 def show_end_of(log):
     log.seek(max(0, log.seek(0, os.SEEK_END) - 1500))
-    text = log.read().decode(errors="replace").strip() or "It stopped without saying why."
+    text = log.read().decode(errors="replace").strip()
+    text = "This program has stopped because of an error.\\n\\n" + text
     error_icon = 0x10
     ctypes.windll.user32.MessageBoxW(None, text, os.path.basename(sys.argv[0]), error_icon)
 
@@ -43,7 +44,7 @@ def run_with_log():
             show_end_of(log)
         raise
     except Exception:
-        traceback.print_exc()
+        traceback.print_exc(limit=-1, chain=False)
         show_end_of(log)
         sys.exit(1)
 

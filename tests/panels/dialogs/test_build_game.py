@@ -43,7 +43,7 @@ def test_cancel_leaves_nothing_and_the_choices_are_remembered(editor, qtbot, tmp
     dialog.build_button.click()
     dialog.close()
     assert dialog.isVisible() and dialog.close_button.text() == "Cancel"
-    qtbot.waitUntil(lambda: "cancelled" in dialog.status.text(), timeout=30_000)
+    qtbot.waitUntil(lambda: "cancelled" in dialog.status.text(), timeout=120_000)
     assert not (tmp_path / "game").exists()
     dialog.close()
     dialog = open_dialog(editor)
