@@ -2,7 +2,7 @@
 
 import numpy as np
 import shiboken6
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
+    QFileDialog,
     QLineEdit,
     QMenu,
     QPlainTextEdit,
@@ -38,6 +39,19 @@ def answer_whatever_opened(rng, editor):
         dialog.accept()
         dialog.reject()
     editor.activate()
+
+
+def click_and_cancel_file_dialog(button):
+    """A file dialog would keep the click from returning."""
+
+    def cancel():
+        if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+            dialog.reject()
+
+    timer = QTimer(interval=50, timeout=cancel)
+    timer.start()
+    button.click()
+    timer.stop()
 
 
 def act(rng, editor):
@@ -92,7 +106,7 @@ def act(rng, editor):
         case "button":
             for button in any_of(QToolButton):
                 if button.objectName() != "swatch" and button.toolTip() != "Choose a file":
-                    button.click()
+                    click_and_cancel_file_dialog(button)
             answer_whatever_opened(rng, editor)
         case "fix" if not editor.session.play_mode.run:
             editor.session.checks.apply_quick_fixes(editor.session.checks.diagnostics)

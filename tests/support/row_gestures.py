@@ -149,7 +149,7 @@ def _multiline_text(editor, row):
         field.selectAll()
         field.insertPlainText(text)  # Enter, which starts a line, would also commit the first
         QTest.keyClick(field, Qt.Key.Key_Return)
-        QTest.keyClick(field, Qt.Key.Key_Backspace)  # or leaving the field would store the empty line as well
+        field.document().setModified(False)  # or leaving the field would store the new, empty line as well
 
     if row.value != text:
         yield Gesture("enter lines", paste_and_enter, row.address, _equals(text), lambda: text in field.toPlainText())

@@ -25,7 +25,7 @@ from diorama.runtime.tree.files.finder import file_uses
 from diorama.runtime.tree.loading.open_scene import open_tree
 from tests.support import models
 from tests.support.scenes import change, mesh, node, scene, write
-from tests.support.systems import IS_WINE
+from tests.support.systems import skip_under_wine
 
 
 class Game:
@@ -121,12 +121,12 @@ def test_every_link_leads_to_the_same_file_after_a_move_and_undo_restores_every_
 
 
 @pytest.mark.parametrize(("old", "new"), [("art/sign.gltf", "art/Sign.gltf"), ("art", "Art")])
+@skip_under_wine("does nothing for a rename that changes only the case")
 def test_a_rename_that_changes_only_the_case_reaches_the_scenes(game, old, new):
     path = game.level.document.path
     before = path.read_bytes()
     game.mover.move(game.plan((old, new)))
-    if not IS_WINE:  # whose rename does nothing here
-        assert (game.root / new).name in [it.name for it in (game.root / new).parent.iterdir()]
+    assert (game.root / new).name in [it.name for it in (game.root / new).parent.iterdir()]
     assert new.encode() in path.read_bytes() and new.encode() not in before
     game.mover.undo()
     assert path.read_bytes() == before

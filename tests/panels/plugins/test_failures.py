@@ -3,6 +3,7 @@
 import copy
 from functools import partial
 
+import PySide6
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton, QWidget
@@ -186,6 +187,8 @@ def test_each_mistake_is_told_with_its_file_and_line(editor, crash_reporter, tmp
         "slot": (register + "def my_slot(a, b): pass\n    QTimer.singleShot(0, my_slot)", "line 3: TypeError"),
         "with.dot": ("", "a dot in its name"),
     }
+    if PySide6.__version_info__ < (6, 9):
+        del mistakes["slot"]  # it leaves the error of a single-shot timer unreported
     files = {name: code for name, (code, _) in mistakes.items()}
     open_trusted(editor, write_project(tmp_path / "project", LEVEL, _helper="{}['<b>']", **files))
     dialog = open_dialog(editor)

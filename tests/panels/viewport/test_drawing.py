@@ -8,6 +8,7 @@ from diorama.runtime.render import opengl as GL
 from diorama.runtime.render import quality as quality_levels
 from tests.support.editor_driver import grab_unsmoothed, mouse, pixels, wireframe_pixels
 from tests.support.scenes import mesh, node, scene
+from tests.support.systems import skip_on_windows
 from tests.support.window import viewport_pixel, wireframe_kinds_drawn
 
 
@@ -27,6 +28,7 @@ def test_an_idle_editor_draws_nothing(editor, qtbot):
         mouse(editor.viewport, "Move", (5, 5), Qt.NoButton)
 
 
+@skip_on_windows("the dock gets its new layout as soon as it floats, which shifts the image")
 def test_undocking_and_redocking_gives_the_same_image(editor, qtbot):
     editor.click(editor.on_screen("Player"))
     editor.viewport.setFixedSize(editor.viewport.size())
