@@ -1,5 +1,7 @@
 """Random clicks, drags, keys and typing in the editor's window."""
 
+from contextlib import contextmanager
+
 import numpy as np
 import shiboken6
 from PySide6.QtCore import QPoint, Qt, QTimer
@@ -41,8 +43,9 @@ def answer_whatever_opened(rng, editor):
     editor.activate()
 
 
-def click_and_cancel_file_dialog(button):
-    """A file dialog would keep the click from returning."""
+@contextmanager
+def cancelling_file_dialogs():
+    """One would keep a click or a command from returning."""
 
     def cancel():
         if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
@@ -50,10 +53,13 @@ def click_and_cancel_file_dialog(button):
 
     timer = QTimer(interval=50, timeout=cancel)
     timer.start()
-    button.click()
-    timer.stop()
+    try:
+        yield
+    finally:
+        timer.stop()
 
 
+@cancelling_file_dialogs()
 def act(rng, editor):
     def any_of(widget_type):
         shown = [it for it in editor.window.inspector.findChildren(widget_type) if it.isVisible() and it.isEnabled()]
@@ -106,7 +112,7 @@ def act(rng, editor):
         case "button":
             for button in any_of(QToolButton):
                 if button.objectName() != "swatch" and button.toolTip() != "Choose a file":
-                    click_and_cancel_file_dialog(button)
+                    button.click()
             answer_whatever_opened(rng, editor)
         case "fix" if not editor.session.play_mode.run:
             editor.session.checks.apply_quick_fixes(editor.session.checks.diagnostics)
