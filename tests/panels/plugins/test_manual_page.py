@@ -48,6 +48,7 @@ def test_the_importer_works(editor, tmp_path):
     assert "The letter ? means nothing." in log_of(editor)
 
 
+@pytest.mark.long  # it takes minutes until `make lint` has filled mypy's cache
 def test_a_type_checker_accepts_them_and_finds_a_planted_mistake(tmp_path, pytestconfig):
     (tmp_path / "lamps.py").write_text(LAMPS + "    editor.add_command('x', 'X', check)\n")
     (tmp_path / "widgets.py").write_text(WIDGETS)
