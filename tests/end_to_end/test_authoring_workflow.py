@@ -48,8 +48,10 @@ def test_a_scene_is_authored_inspected_played_and_exported(editor, qtbot, pad, s
     qtbot.waitUntil(lambda: bool(space.where(player)[0] > x), timeout=10_000)
     pad.axis("LEFTX", 0)
     ground = space.where(player)[1]
+    heights = [ground]  # of every tick, since a whole jump can pass between two looks
+    editor.session.play_mode.run.game.after_tick.append(lambda: heights.append(space.where(player)[1]))
     pad.button("A", True)
-    qtbot.waitUntil(lambda: bool(space.where(player)[1] > ground + 0.5), timeout=10_000)
+    qtbot.waitUntil(lambda: bool(max(heights) > ground + 0.5), timeout=10_000)
     assert len(wireframe_pixels(grab_unsmoothed(editor.window.game_view), "static")) > 100
     editor.press("F8")
     assert json.dumps(editor.data) == edited

@@ -90,8 +90,10 @@ def test_editor_shortcuts_do_not_take_the_games_keys(editor, qtbot, key):
     editor.select("Ground")
     tool = editor.session.toolbox.current
     editor.press("F5")
+    player, heights = editor.node("Player"), []  # of every tick, since a whole jump can pass between two looks
+    editor.session.play_mode.run.game.after_tick.append(lambda: heights.append(player.position[1]))
     xdotool("key", key)
-    qtbot.waitUntil(lambda: editor.node("Player").position[1] > 1.2)
+    qtbot.waitUntil(lambda: max(heights, default=0) > 1.2)
     assert (editor.session.toolbox.current, editor.history.count()) == (tool, 1)
 
 

@@ -219,8 +219,11 @@ def test_code_that_outlives_its_plugin_is_reported_once_and_can_edit_nothing(edi
     click_switch(dialog, "ticker")
     dialog.close()
     timer = QApplication.instance().findChild(QTimer, "leftover")
+    ticks = []
+    timer.timeout.connect(lambda: ticks.append(True))
     timer.start(1)
-    editor.qtbot.wait(50)
+    editor.qtbot.waitUntil(lambda: len(ticks) >= 3)
+    editor.qtbot.waitUntil(lambda: "still ran" in log_of(editor))
     timer.stop()
     timer.deleteLater()
     assert log_of(editor).count("Code of the plug-in ticker still ran") == 1 and not editor.history.count()
