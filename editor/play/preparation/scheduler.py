@@ -16,7 +16,7 @@ from diorama.runtime.scene.problems import SceneError
 from diorama.runtime.scene.steps import Steps
 from diorama.runtime.tree.loading.project import MAX_ELEMENTS
 
-MIN_NODES = 3_000  # with fewer, Play is quick anyway, and not worth the memory
+MIN_NODES = 2_000  # with fewer, Play is quick anyway, and not worth the memory
 MIN_SCENE_TRIANGLES = 30_000  # fewer take Play under a tenth of a second
 
 _MAX_NODES = 30_000  # some steps visit every node, and would hold the window up
