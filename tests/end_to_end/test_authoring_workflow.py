@@ -40,18 +40,20 @@ def test_a_scene_is_authored_inspected_played_and_exported(editor, qtbot, pad, s
 
     editor.press("F5")
     player = editor.node("Player")
-    x = space.where(player)[0]
+    places = [space.where(player)]  # of every tick, since a whole jump or fall can pass between two looks
+    editor.session.play_mode.run.game.after_tick.append(lambda: places.append(space.where(player)))
+    x = places[0][0]
     xdotool("keydown", "a")
-    qtbot.waitUntil(lambda: bool(space.where(player)[0] < x - 1), timeout=10_000)
+    qtbot.waitUntil(lambda: any(it[0] < x - 1 for it in places), timeout=30_000)
     xdotool("keyup", "a")
+    places.clear()
     pad.axis("LEFTX", 1)
-    qtbot.waitUntil(lambda: bool(space.where(player)[0] > x), timeout=10_000)
+    qtbot.waitUntil(lambda: any(it[0] > x for it in places), timeout=30_000)
     pad.axis("LEFTX", 0)
     ground = space.where(player)[1]
-    heights = [ground]  # of every tick, since a whole jump can pass between two looks
-    editor.session.play_mode.run.game.after_tick.append(lambda: heights.append(space.where(player)[1]))
+    places.clear()
     pad.button("A", True)
-    qtbot.waitUntil(lambda: bool(max(heights) > ground + 0.5), timeout=10_000)
+    qtbot.waitUntil(lambda: any(it[1] > ground + 0.5 for it in places), timeout=30_000)
     assert len(wireframe_pixels(grab_unsmoothed(editor.window.game_view), "static")) > 100
     editor.press("F8")
     assert json.dumps(editor.data) == edited

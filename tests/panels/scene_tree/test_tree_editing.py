@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 
 from diorama.panels.scene_tree.model import VISIBLE
 from tests.support.editor_driver import LEFT, xdotool
+from tests.support.systems import IS_WINDOWS
 
 
 def children(editor, path="/root"):
@@ -47,7 +48,9 @@ def test_dragging_in_the_tree_reparents_or_reorders(editor, qtbot, height, paren
     path = [
         word for y in (start - 5, start - 15, start - 25, end + 2, end) for word in ("mousemove", x, y, "sleep", 0.1)
     ]
-    with xdotool("mousemove", x, start, "mousedown", 1, "sleep", 0.1, *path, "mouseup", 1, wait=False):
+    # Windows' drag loop waits for a release that comes after it has begun, so a busy machine needs time to begin it.
+    release = ("sleep", 1.5 if IS_WINDOWS else 0, "mouseup", 1)
+    with xdotool("mousemove", x, start, "mousedown", 1, "sleep", 0.1, *path, *release, wait=False):
         qtbot.waitUntil(lambda: editor.history.count() == 1)
     assert children(editor, parent)[:2] == expected
     assert editor.edited_scene.selection.primary.name == "Sun"
