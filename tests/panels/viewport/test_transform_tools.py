@@ -11,6 +11,7 @@ from diorama.panels.viewport.gizmo_overlay import GizmoOverlay
 from diorama.panels.widgets.common import ElidedLabel
 from diorama.runtime.geometry.rotations import in_3d
 from tests.support.editor_driver import drag, dragging, mouse, xdotool
+from tests.support.systems import skip_under_wine
 from tests.support.window import CTRL, viewport_pixel
 
 
@@ -24,6 +25,7 @@ def xdrag(editor, start, end, hold=None):
     editor.qtbot.wait(30)
 
 
+@skip_under_wine("at times releases a Shift that another program holds, before the mouse button goes down")
 def test_every_building_tool_works_from_the_real_mouse(editor, space, crates):
     first, second = crates
     front = np.array([0, 0, 0.5 * (space.dimension == 3)])
